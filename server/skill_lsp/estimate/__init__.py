@@ -1,0 +1,1 @@
+"""Program graph to estimate and evidence, on onnxruntime."""

@@ -1,0 +1,1 @@
+"""Syntax to program graph: the one builder, used in training and in serving."""

@@ -1,0 +1,1 @@
+"""Offline training: corpus, graphs, torch, ONNX, baselines and evaluation."""
