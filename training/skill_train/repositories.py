@@ -1,0 +1,134 @@
+"""Git repositories by name: a local copy if there is one, else a bare clone in a cache."""
+
+import hashlib
+import os
+import re
+import subprocess
+import tempfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+_PART = r"(?!\.+(?:/|$))[\w.][\w.-]*"
+_GITHUB_NAME = re.compile(
+    rf"(?:https://github\.com/)?({_PART}/(?!\.+/?$)[\w.-]+?)(?:\.git)?/?", re.A
+)
+_URL = re.compile(r"(?:https?|ssh|git|file)://(?!-)\S+")
+_OBJECT_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
+
+
+class RepositoryError(Exception):
+    """A repository cannot be found, cloned or read."""
+
+
+class Repositories:
+    """Reads repositories named `owner/name` (GitHub) or by URL.
+
+    `local` holds existing copies, bare or not, as `owner/name`, `owner+name` or
+    `owner+name/repo`. They are only read. Anything else is cloned once into `cache`.
+    """
+
+    def __init__(self, cache: Path, local: Path | None = None) -> None:
+        self._cache = cache
+        self._local = local
+
+    def git_dir(self, repo: str) -> Path:
+        """The git directory of `repo`, cloned first if need be."""
+        if match := _GITHUB_NAME.fullmatch(repo):
+            name = match[1]
+            if found := self._local_copy(name):
+                return found
+            url, folder = f"https://github.com/{name}.git", name.replace("/", "+")
+        elif _URL.fullmatch(repo):
+            url, folder = repo, hashlib.sha256(repo.encode()).hexdigest()[:24]
+        else:
+            raise RepositoryError(f"{repo!r} is neither owner/name nor a git URL")
+        target = (self._cache / f"{folder}.git").absolute()
+        if not _is_git_dir(target):
+            _clone(repo, url, target)
+        return target
+
+    def git(self, repo: str, *arguments: str) -> bytes:
+        """The output of a git command run on `repo`."""
+        return _run(f"cannot read {repo}", f"--git-dir={self.git_dir(repo)}", *arguments)
+
+    def files(self, repo: str, commit: str) -> dict[str, str]:
+        """Path to blob id, for every regular file of `commit` whose name is UTF-8."""
+        listing = self.git(repo, "ls-tree", "-r", "-z", "--end-of-options", commit)
+        entries = (
+            line.split("\t", 1) for line in listing.decode(errors="replace").split("\0")[:-1]
+        )
+        return {
+            path: about.split()[2]
+            for about, path in entries
+            if about.startswith("100") and "\ufffd" not in path
+        }
+
+    def read_blobs(self, repo: str, blob_ids: Iterable[str]) -> Iterator[bytes | None]:
+        """The content of each blob in order, or None where the repository has no such blob."""
+        command = ["git", f"--git-dir={self.git_dir(repo)}", "cat-file", "--batch"]
+        with _start(command) as git:
+            assert git.stdin and git.stdout
+            for blob_id in blob_ids:
+                if not _OBJECT_ID.fullmatch(blob_id):
+                    yield None
+                    continue
+                # One request at a time, so that neither pipe can fill up.
+                try:
+                    os.write(git.stdin.fileno(), f"{blob_id}\n".encode())
+                except BrokenPipeError:
+                    pass  # Reported below, as an empty reply.
+                header = git.stdout.readline().split()
+                if len(header) == 2:
+                    yield None
+                    continue
+                content = git.stdout.read(int(header[2])) if header else b""
+                if git.stdout.read(1) != b"\n":
+                    raise RepositoryError(f"cannot read {repo}: git stopped at blob {blob_id}")
+                yield content if header[1] == b"blob" else None
+
+    def _local_copy(self, name: str) -> Path | None:
+        if self._local is None:
+            return None
+        flat = name.replace("/", "+")
+        for folder in (name, f"{name}.git", flat, f"{flat}.git", f"{flat}/repo"):
+            for candidate in (self._local / folder / ".git", self._local / folder):
+                if _is_git_dir(candidate):
+                    return candidate.absolute()
+        return None
+
+
+def _is_git_dir(path: Path) -> bool:
+    return (path / "HEAD").is_file() and (path / "objects").is_dir()
+
+
+def _clone(repo: str, url: str, target: Path) -> None:
+    """Clone beside the target and rename, so that an interrupted clone is never taken as whole."""
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+            partial = Path(scratch) / "clone"
+            _run(f"cannot clone {repo}", "clone", "--bare", "--quiet", "--", url, str(partial))
+            partial.rename(target)
+    except OSError as error:
+        if not _is_git_dir(target):  # Another process may have finished the same clone first.
+            raise RepositoryError(f"cannot clone {repo}: {error}") from error
+
+
+def _start(command: list[str], stderr: int = subprocess.DEVNULL) -> subprocess.Popen[bytes]:
+    # A deleted repository must fail, not ask for a password.
+    environment = {**os.environ, "GIT_TERMINAL_PROMPT": "0"}
+    try:
+        return subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=stderr, env=environment
+        )
+    except FileNotFoundError as error:
+        raise RepositoryError("git is not installed, or not on the PATH") from error
+
+
+def _run(failure: str, *arguments: str) -> bytes:
+    with _start(["git", *arguments], stderr=subprocess.PIPE) as git:
+        output, errors = git.communicate()
+    if git.returncode:
+        reason = errors.decode(errors="replace").strip().partition("\n")[0]
+        raise RepositoryError(f"{failure}: {reason.removeprefix('fatal: ')}")
+    return output
