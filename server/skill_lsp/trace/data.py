@@ -1,0 +1,69 @@
+"""What a traced run yields. Plain frozen data; lines are zero-based."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Scope = Literal["all", "main"]
+
+
+@dataclass(frozen=True)
+class TraceSettings:
+    """`main` is the paper's scope; `all` adds globals and the file's other functions."""
+
+    scope: Scope = "all"
+    steps: int = 300
+    visits: int = 12  # To one line, so that an early loop cannot use up every step.
+    variables: int = 96
+    elements: int = 12
+    seconds: float = 5
+
+
+@dataclass(frozen=True)
+class Value:
+    """A scalar has one element and no length. An array has its first elements."""
+
+    length: int | None
+    elements: tuple[str, ...]
+
+    def __str__(self) -> str:
+        if self.length is None:
+            return self.elements[0]
+        rest = (f"… {self.length} in all",) * (self.length > len(self.elements))
+        return f"[{', '.join(self.elements + rest)}]"
+
+
+@dataclass(frozen=True)
+class Variable:
+    name: str
+    function: str | None  # None for a global.
+    line: int  # Of the declaration.
+    last_line: int | None = None  # The last with code in a local's block.
+
+    def is_visible(self, line: int) -> bool:
+        return self.line <= line and (self.last_line is None or line <= self.last_line)
+
+
+@dataclass(frozen=True)
+class Step:
+    """The line about to run, and the variables (by index) that changed since the last step."""
+
+    line: int
+    changes: tuple[tuple[int, Value], ...]
+
+
+@dataclass(frozen=True)
+class Trace:
+    variables: tuple[Variable, ...]
+    steps: tuple[Step, ...]
+    truncated: tuple[str, ...]  # Caps reached: steps, visits, variables, elements, time, start.
+
+
+@dataclass(frozen=True)
+class Observation:
+    """All that is learned from the debug build on one input: the predictors' input."""
+
+    trace: Trace
+    line_counts: tuple[tuple[int, int], ...]  # Line and executions, uncapped, zeros included.
+    finished: bool  # False: the counts stop at the debug build's time limit.
+    bss_bytes: int
+    peak_kb: int

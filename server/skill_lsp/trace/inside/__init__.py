@@ -1,0 +1,1 @@
+"""Files that run inside the sandbox. The server never imports them."""

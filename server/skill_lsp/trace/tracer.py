@@ -1,0 +1,89 @@
+"""Observes a debug build: exact line counts from gcov, and values from GDB."""
+
+import json
+import shlex
+import signal
+from collections import Counter
+from dataclasses import asdict, astuple
+from typing import Any
+
+from skill_lsp.trace.compiler import INSIDE
+from skill_lsp.trace.data import Observation, Step, Trace, TraceSettings, Value, Variable
+from skill_lsp.trace.errors import ForecastError
+from skill_lsp.trace.running import Launcher, Run, RunLimits
+from skill_lsp.trace.sandbox import find_tool
+
+DEBUG_LIMITS = RunLimits(cpu_ms=1000)
+_GDB_SETTINGS = (
+    "auto-load off",  # A program can embed scripts for GDB.
+    "auto-solib-add off",
+    "sysroot /nonexistent",  # Library symbols would take longer to load than the trace takes.
+    "debug-file-directory",
+    "breakpoint always-inserted on",
+    "displaced-stepping off",
+    "max-value-size unlimited",
+    "print frame-arguments none",
+)
+
+
+def observe(launcher: Launcher, settings: TraceSettings) -> tuple[Observation, Run]:
+    """Runs the debug build twice: freely for the counts, then under GDB for the values."""
+    run = launcher.run()
+    if run.status != -signal.SIGPROF and (failure := launcher.failure(run)):
+        raise failure
+    counts = _line_counts(launcher)
+    trace = _trace(launcher, settings, [line + 1 for line, count in counts if count])
+    bss_bytes = launcher.executable.bss_bytes
+    return Observation(trace, counts, run.status == 0, bss_bytes, run.peak_kb), run
+
+
+def _line_counts(launcher: Launcher) -> tuple[tuple[int, int], ...]:
+    result = launcher.launch(
+        [find_tool("gcov"), "--json-format", "--stdout", *map(str, launcher.counts)]
+    )
+    counts: Counter[int] = Counter()
+    try:
+        for file in json.loads(result.stdout)["files"]:
+            if file["file"] == launcher.executable.source.name:
+                for line in file["lines"]:  # Once for each instance of a template.
+                    counts[line["line_number"] - 1] += max(line["count"], 0)
+    except ValueError:
+        reason = result.stderr.strip()[-300:]
+        raise ForecastError("trace", f"gcov could not count the lines: {reason}") from None
+    return tuple(sorted(counts.items()))
+
+
+def _trace(launcher: Launcher, settings: TraceSettings, lines: list[int]) -> Trace:
+    request = {**asdict(settings), "source": launcher.executable.source.name, "lines": lines}
+    (launcher.folder / "request.json").write_text(json.dumps(request))
+    arguments = [find_tool("gdb"), "-nx", "-batch", "-eiex", "set python dont-write-bytecode on"]
+    for setting in (*_GDB_SETTINGS, f"exec-wrapper {shlex.join(launcher.runner('exec'))}"):
+        arguments += ["-iex", f"set {setting}"]
+    start = f"import sys; sys.path.insert(0, {str(INSIDE)!a}); import stepper; stepper.main()"
+    result = launcher.launch([*arguments, "-ex", f"python {start}", "./solution"], [INSIDE])
+    try:
+        return trace_from_json(json.loads(result.stdout.partition(b"\nTRACE ")[2].split(b"\n")[0]))
+    except (ValueError, TypeError):
+        reason = result.stderr.strip()[-300:] or "it took too long"
+        raise ForecastError("trace", f"GDB could not trace the program: {reason}") from None
+
+
+def trace_from_json(data: Any) -> Trace:
+    """Reads what `inside/stepper.py` prints, and `trace_to_json` returns."""
+    variables, steps, truncated = data
+    return Trace(
+        tuple(Variable(*variable) for variable in variables),
+        tuple(
+            Step(line, tuple((at, Value(size, tuple(items))) for at, size, items in changes))
+            for line, changes in steps
+        ),
+        tuple(truncated),
+    )
+
+
+def trace_to_json(trace: Trace) -> Any:
+    steps = [
+        (step.line, [(index, value.length, value.elements) for index, value in step.changes])
+        for step in trace.steps
+    ]
+    return [[astuple(variable) for variable in trace.variables], steps, trace.truncated]

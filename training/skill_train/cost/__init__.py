@@ -1,0 +1,1 @@
+"""Time and memory: collecting traces, the three trace models, baselines and export."""

@@ -1,0 +1,58 @@
+"""Writes any cost predictor as one ONNX file, embeddings and ranges included."""
+
+import json
+import logging
+import warnings
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+
+from skill_lsp.trace.features import FORMAT, Features
+from skill_lsp.trace.predictor import METADATA_KEY
+from skill_train.cost.scoring import Ranges
+from skill_train.storage import replacing
+
+_VARYING = ("grams", "value_grams")
+
+
+class _OneExample(nn.Module):
+    def __init__(self, model: nn.Module, names: list[str]) -> None:
+        super().__init__()
+        self.model, self.names = model, names
+
+    def forward(self, inputs: list[Tensor]) -> Tensor:
+        batch = {
+            name: value if name == "value_grams" else value.unsqueeze(0)
+            for name, value in zip(self.names, inputs, strict=True)
+        }
+        costs: Tensor = self.model(batch)
+        return costs[0]
+
+
+def export(model: nn.Module, like: Features, judges: list[str], ranges: Ranges, path: Path) -> None:
+    """`like` is any example's inputs."""
+    names = list(like)
+    # The exporter would take a length of 1 to be fixed.
+    inputs = [torch.from_numpy(like[n].repeat(2, 0) if n in _VARYING else like[n]) for n in names]
+    shapes = [{0: torch.export.Dim.DYNAMIC} if name in _VARYING else None for name in names]
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    with warnings.catch_warnings(action="ignore"):
+        program = torch.onnx.export(
+            _OneExample(model, names).eval(),
+            (inputs,),
+            input_names=names,
+            output_names=["log_costs"],
+            dynamic_shapes=(shapes,),
+            verbose=False,
+        )
+    assert program is not None
+    proto = program.model_proto
+    graph = proto.graph
+    # The exporter records source paths of the training machine here.
+    for part in (proto, graph, *graph.node, *graph.input, *graph.output, *graph.value_info):
+        del part.metadata_props[:]
+    about = {"format": FORMAT, "judges": judges, "ranges": ranges}
+    proto.metadata_props.add(key=METADATA_KEY, value=json.dumps(about))
+    with replacing(path) as partial:
+        partial.write_bytes(proto.SerializeToString())

@@ -1,0 +1,134 @@
+"""Trains every predictor, chooses on validation problems and reports on test problems."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import torch
+from torch import nn
+
+from skill_lsp.trace.layouts import GRIDS
+from skill_lsp.trace.predictor import TARGETS
+from skill_train.cost.baselines import Blend, Constant, Grams, Trees
+from skill_train.cost.examples import Dataset, Example, collate, costs_of, split
+from skill_train.cost.scoring import Ranges, calibrate, choose_blend, score, static_agreement
+from skill_train.cost.transformers import fit_fasttext, fit_transformer
+
+BEST = "best"
+LABELS = {
+    "constant": "Constant (the judge's median)",
+    "lines": "Executed-line counts",
+    "bss": "`.bss`",
+    "grams": "Source n-grams",
+    "variable_trace": "Variable-value trace",
+    "step_trace": "Step trace",
+    "full_trace": "Step trace, attention between variables",
+    "static": "Trees on `.bss` and source figures",
+    "figures": "Trees on those and the run's figures",
+    "without_run": "Best blend that runs nothing",
+    BEST: "Best blend of all",
+}
+# For each set of trees: its columns' prefixes, and the column that memory is relative to.
+_TREES = {
+    "lines": (("lines.",), None),
+    "bss": (("bss.",), "bss.kb"),
+    "static": (("bss.", "source."), "bss.kb"),
+    "figures": (("",), "run.footprint_kb"),
+}
+_NEED_NO_RUN = ("constant", "bss", "grams", "static")
+
+
+@dataclass(frozen=True)
+class Effort:
+    epochs: int = 8
+    trees: int = 200
+
+
+@dataclass(frozen=True)
+class Study:
+    models: dict[str, nn.Module]  # Fitted on all but the test problems.
+    ranges: dict[str, Ranges]
+    report: dict[str, Any]
+
+
+def predict(model: nn.Module, examples: Sequence[Example]) -> np.ndarray:
+    with torch.no_grad():
+        starts = range(0, len(examples), 256)
+        return (
+            torch.cat([model(collate(examples[at : at + 256])) for at in starts]).double().numpy()
+        )
+
+
+def fit_all(examples: list[Example], figures: list[str], effort: Effort) -> dict[str, nn.Module]:
+    models: dict[str, nn.Module] = {"constant": Constant(examples), "grams": Grams(examples)}
+    for name, (prefixes, anchor) in _TREES.items():
+        columns = [index for index, figure in enumerate(figures) if figure.startswith(prefixes)]
+        anchor_column = figures.index(anchor) if anchor else None
+        models[name] = Trees(examples, columns, anchor_column, effort.trees)
+    table = fit_fasttext(examples)
+    return models | {grid: fit_transformer(examples, grid, table, effort.epochs) for grid in GRIDS}
+
+
+def run_study(dataset: Dataset, effort: Effort, log: Callable[[str], None]) -> Study:
+    folds, test = split(dataset.examples)
+    training = [example for fold in folds for example in fold]
+    by_fold = []
+    for number, fold in enumerate(folds, 1):
+        log(f"Validation fold {number} of {len(folds)}")
+        others = [example for other in folds if other is not fold for example in other]
+        models = fit_all(others, dataset.figures, effort)
+        by_fold.append(np.stack([predict(model, fold) for model in models.values()]))
+    log("All training problems")
+    models = fit_all(training, dataset.figures, effort)
+    names, parts = list(models), list(models.values())
+    unseen = np.concatenate(by_fold, axis=1)
+    validation = dict(zip(names, unseen, strict=True))
+    blends = {}
+    for blend, allowed in (("without_run", _NEED_NO_RUN), (BEST, names)):
+        rows = [names.index(name) for name in allowed]
+        weights = np.zeros((len(names), len(TARGETS)))
+        weights[rows] = choose_blend(unseen[rows], costs_of(training))
+        models[blend] = Blend(parts, weights)
+        validation[blend] = (unseen * weights[:, None]).sum(axis=0)
+        blends[blend] = {
+            target: {name: round(w, 3) for name, w in zip(names, column, strict=True) if w}
+            for target, column in zip(TARGETS, weights.T.tolist(), strict=True)
+        }
+    ranges = {name: calibrate(training, validation[name]) for name in LABELS}
+    tested = {name: predict(models[name], test) for name in LABELS}
+    report = {
+        "schema": 1,
+        "collected": dataset.statuses,
+        "training": _census(training),
+        "testing": _census(test),
+        "blends": blends,
+        "validation": {
+            n: score(training, validation[n], validation["constant"], ranges[n]) for n in LABELS
+        },
+        "test": {n: score(test, tested[n], tested["constant"], ranges[n]) for n in LABELS},
+        "static_memory": {"training": static_agreement(training), "test": static_agreement(test)},
+    }
+    return Study(models, ranges, report)
+
+
+def _census(examples: list[Example]) -> dict[str, dict[str, int]]:
+    return {
+        judge: {"programs": len(problems), "problems": len(set(problems))}
+        for judge in sorted({example.judge for example in examples})
+        for problems in [[example.problem for example in examples if example.judge == judge]]
+    }
+
+
+def table(scores: dict[str, Any]) -> str:
+    """One Markdown row for each predictor."""
+    columns = ("error", "gain", "Spearman", "within", "coverage")
+    heads = [f"{target} {column}" for target in ("Time", "Memory") for column in columns]
+    rows = [["Predictor", *heads], ["---", *["--:"] * len(heads)]]
+    for name, label in LABELS.items():
+        rows.append([label])
+        for target in TARGETS:
+            found = scores[name][target].get("all")
+            text = "{error:.2f} {gain:.0%} {spearman:.2f} {spearman_within:.2f} {coverage:.0%}"
+            rows[-1] += text.format(**found).split() if found else ["-"] * len(columns)
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
