@@ -1,0 +1,159 @@
+"""Joins the syntax of the counted units into one program graph."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
+
+import numpy as np
+
+from skill_lsp.graph.graph import GraphSettings, Labels, ProgramGraph
+from skill_lsp.graph.linking import Linker
+from skill_lsp.source import limits
+from skill_lsp.source.declarators import declared_by
+from skill_lsp.source.limits import SourceError
+from skill_lsp.source.program import Program
+from skill_lsp.source.reachability import find_main, live_units
+from skill_lsp.source.symbols import Symbols
+from skill_lsp.source.syntax import Variable
+from skill_lsp.source.text import Span
+from skill_lsp.source.units import Unit
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+
+
+@dataclass(frozen=True, eq=False)
+class SourceGraph:
+    """A graph with the way back to its text. Units' nodes come first, in order; then subtokens."""
+
+    program: Program
+    graph: ProgramGraph
+    main: Unit | None
+    units: list[Unit]
+    first_nodes: list[int]  # of each unit, and then the first subtoken
+    parents: np.ndarray  # -1 for a top-level unit
+    words: np.ndarray  # [nodes, 2]: the first and last word of `program.code` under each node
+    variables: dict[int, Variable]
+
+    def main_name(self) -> Span | None:
+        """Where the word `main` stands in its definition."""
+        if self.main is None:
+            return None
+        return self.program.span(self.main, declared_by(self.main.node)[0].name.byte_range)
+
+    def unit_of(self, node: int) -> Unit:
+        return self.units[bisect_right(self.first_nodes, node) - 1]
+
+    def span(self, node: int) -> Span:
+        """Of any node but a subtoken, which has the places of the names that use it."""
+        return self.program.code.span(*self.words[node].tolist())
+
+
+def build_graph(program: Program, settings: GraphSettings = GraphSettings()) -> SourceGraph:  # noqa: B008
+    symbols = Symbols(program)
+    verbose = settings.verbose
+    units = list(program.placed) if settings.whole_file else live_units(program, symbols, verbose)
+    syntaxes = [program.syntax(unit, verbose) for unit in units]
+    sizes = [len(syntax.labels) for syntax in syntaxes]
+    if sum(sizes) > limits.GRAPH_NODES:
+        raise SourceError(f"the program's graph has more than {limits.GRAPH_NODES:,} nodes")
+
+    linker = Linker(symbols, syntaxes)
+    labels = Labels([], [], [], [], [])
+    first_nodes = [0]
+    class_bodies: dict[Unit | None, int] = {}
+    local_parents: list[int] = []
+    local_tokens: list[int] = []
+    extents: list[tuple[int, int]] = []
+    variables: dict[int, Variable] = {}
+    for unit, syntax in zip(units, syntaxes, strict=True):
+        first = first_nodes[-1]
+        labels.text.extend(syntax.labels)
+        labels.kind.extend(syntax.kinds)
+        labels.place.extend(syntax.fields)
+        local_parents += syntax.parents
+        local_tokens += syntax.tokens
+        extents += syntax.extents
+        for node, variable in linker.variables(unit, syntax).items():
+            variables[first + node] = variable
+        class_bodies[unit] = first + syntax.class_body
+        first_nodes.append(len(labels.text))
+
+    firsts = _ints(first_nodes[:-1])
+    parents = _ints(local_parents) + firsts.repeat(sizes)
+    parents[firsts] = [class_bodies.get(unit.container, -1) for unit in units]
+    chunk_starts = _ints([program.placed[unit][1] for unit in units]).repeat(sizes)
+    places = np.fromiter(chain.from_iterable(extents), np.int64, 2 * len(extents)).reshape(-1, 2)
+    places += chunk_starts[:, None]
+    places[:, 1] -= 1
+    words = program.words_at(places)
+    tokens = _ints(local_tokens) + firsts.repeat([len(syntax.tokens) for syntax in syntaxes])
+    tokens = tokens[places[tokens, 0].argsort(kind="stable")]  # methods lie inside their class
+
+    _label_variables(labels, variables)
+    _label_macros(labels, program, words[:, 0])
+    children = np.flatnonzero(parents >= 0)
+    edges = (
+        np.array([parents[children], children]),
+        np.array([tokens[:-1], tokens[1:]]),
+        _last_lexical_uses(variables, places[:, 0]),
+        _add_subtokens(labels, verbose),
+    )
+    graph = ProgramGraph(labels, edges)
+    main = find_main(symbols)
+    return SourceGraph(program, graph, main, units, first_nodes, parents, words, variables)
+
+
+def _ints(values: list[int]) -> np.ndarray:
+    return np.fromiter(values, np.int64, len(values))
+
+
+def _label_variables(labels: Labels, variables: dict[int, Variable]) -> None:
+    kinds, types = labels.kind, labels.type
+    types += [""] * len(kinds)
+    for node, variable in variables.items():
+        kinds[node] = variable.kind
+        types[node] = variable.type_name
+
+
+def _label_macros(labels: Labels, program: Program, first_words: np.ndarray) -> None:
+    written, origins = program.code.written.words, program.code.origins
+    sources = map(origins.__getitem__, first_words.tolist())
+    labels.macro.extend(["" if origin >= 0 else written[~origin] for origin in sources])
+
+
+def _last_lexical_uses(variables: dict[int, Variable], starts: np.ndarray) -> np.ndarray:
+    uses = np.fromiter(variables, np.int64, len(variables))
+    identities = np.fromiter(map(id, variables.values()), np.uint64, len(variables))
+    order = np.lexsort((starts[uses], identities))
+    uses, identities = uses[order], identities[order]
+    same = identities[1:] == identities[:-1]
+    edges = np.array([uses[1:][same], uses[:-1][same]])
+    return edges[:, edges[0].argsort()]  # so that addresses in memory do not decide the order
+
+
+@lru_cache(maxsize=4096)
+def _subtokens(name: str) -> tuple[str, ...]:
+    words = _WORD.findall(name) if name.isidentifier() else []
+    return tuple(dict.fromkeys(word.lower() for word in words[:8])) if len(words) > 1 else ()
+
+
+def _add_subtokens(labels: Labels, of_syntax: bool) -> np.ndarray:
+    """Appends one node for each word of the compound names; keywords stay whole."""
+    whole = {"token", "primitive_type"} if of_syntax else {"token", "primitive_type", "syntax"}
+    compound = {text: words for text in set(labels.text) if (words := _subtokens(text))}
+    nodes: dict[str, int] = {}
+    users: list[int] = []
+    used: list[int] = []
+    first = len(labels.text)
+    for node, (text, kind) in enumerate(zip(labels.text, labels.kind, strict=True)):
+        if kind not in whole and text in compound:
+            for word in compound[text]:
+                users.append(node)
+                used.append(nodes.setdefault(word, first + len(nodes)))
+    labels.text.extend(nodes)
+    labels.kind.extend(["subtoken"] * len(nodes))
+    for column in (labels.place, labels.type, labels.macro):
+        column.extend([""] * len(nodes))
+    return np.array([users, used], np.int64)

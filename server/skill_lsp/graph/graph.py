@@ -1,0 +1,44 @@
+"""The program graph, as plain data."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+# Raise it whenever the same text gives another graph: models and corpora are tied to it.
+GRAPH_FORMAT = 1
+
+RELATIONS = ("Child", "NextToken", "LastLexicalUse", "UsesSubtoken")
+
+
+class Labels(NamedTuple):
+    """What is written on each node; every list has one entry a node."""
+
+    text: list[str]  # a token or subtoken as written, or a syntax node's kind
+    kind: list[str]  # "syntax", "subtoken", "number_literal", or for a variable "global[]"
+    place: list[str]  # its role in its parent: "condition", "left"
+    type: list[str]  # a variable's declared type
+    macro: list[str]  # the macro whose body supplied it
+
+
+@dataclass(frozen=True)
+class GraphSettings:
+    whole_file: bool = False
+    # Brackets, commas and semicolons as nodes, and subtokens of syntax kinds, as in the paper.
+    # They repeat what the syntax nodes say and double the size of the graph.
+    verbose: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class ProgramGraph:
+    """`edges` has one [2, E] array of (source, target) a relation; models add the reverses.
+
+    Child runs from parent to child, NextToken to the following token, LastLexicalUse from a use
+    back to the one before it, and UsesSubtoken from a name to each of its words.
+    """
+
+    labels: Labels
+    edges: tuple[np.ndarray, ...]
+
+    def __len__(self) -> int:
+        return len(self.labels.text)

@@ -1,0 +1,46 @@
+"""The one place that opens ONNX files."""
+
+import os
+from pathlib import Path
+
+# Telemetry starts at import, so the API's own switch would come too late.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+import onnxruntime
+
+Session = onnxruntime.InferenceSession
+
+
+class ModelError(Exception):
+    """A model file is missing, damaged or made for another version. The message names it."""
+
+
+def bundled_model(name: str) -> Path:
+    """A shipped file: inside the wheel, or in models/ when running from a checkout."""
+    package = Path(__file__).parent
+    folder = package / "models"
+    return (folder if folder.is_dir() else package.parent.parent / "models") / name
+
+
+def read_model(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise ModelError(f"cannot read the model {path}: {error.strerror}") from error
+
+
+def open_session(path: Path, content: bytes | None = None) -> Session:
+    """Open the model at `path`, or `content` if the caller has read it already."""
+    content = read_model(path) if content is None else content
+    options = onnxruntime.SessionOptions()
+    # A thread pool spins after each run, and ScatterND races on more than one thread.
+    options.intra_op_num_threads = 1
+    options.inter_op_num_threads = 1
+    # Both would keep the memory of the largest graph ever seen.
+    options.enable_cpu_mem_arena = False
+    options.enable_mem_pattern = False
+    options.log_severity_level = 4
+    try:
+        return Session(content, options, providers=["CPUExecutionProvider"])
+    except Exception as error:  # onnxruntime's errors share no base class
+        raise ModelError(f"{path} is not a usable ONNX model") from error

@@ -1,0 +1,89 @@
+"""What a declaration declares."""
+
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+_SHAPES = {"array_declarator": "[]", "pointer_declarator": "*", "reference_declarator": "&"}
+_NAME_HOLDERS = frozenset({"qualified_identifier", "template_type", "template_function",
+                           "template_method"})  # fmt: skip
+CLASS_KINDS = frozenset({"struct_specifier", "class_specifier", "union_specifier"})
+
+
+class Declared(NamedTuple):
+    name: Node
+    shape: str  # "[][]", "*", "&" and so on
+    function: Node | None  # the declarator with its parameters, if it looks like a function
+
+
+def text_of(node: Node) -> str:
+    return (node.text or b"").decode(errors="replace")
+
+
+def declared_by(declaration: Node) -> list[Declared]:
+    found = []
+    for outermost in declaration.children_by_field_name("declarator"):
+        node, shape, function = outermost, "", None
+        while (kind := node.type).endswith("declarator"):
+            if kind == "structured_binding_declarator":
+                found += [Declared(name, shape, None) for name in node.named_children]
+                break
+            if kind == "function_declarator":
+                function = node
+            elif kind in _SHAPES:
+                shape += _SHAPES[kind]
+                function = None  # a pointer to a function is a variable
+            inner = node.child_by_field_name("declarator")
+            if inner is None and (kind.startswith("abstract") or not node.named_child_count):
+                break
+            node = inner or node.named_children[-1]
+        else:
+            found.append(Declared(node, shape, function))
+    return found
+
+
+def split_name(node: Node) -> tuple[Node | None, Node]:
+    """`a::b<T>::c<U>` as its innermost qualifier `b<T>` and its plain name `c`."""
+    qualifier = None
+    while node.type in _NAME_HOLDERS and (inner := node.child_by_field_name("name")):
+        qualifier = node.child_by_field_name("scope") or qualifier
+        node = inner
+    return qualifier, node
+
+
+def plain_name(node: Node) -> str:
+    return text_of(split_name(node)[1])
+
+
+def type_name(declaration: Node) -> str:
+    """`vector` for `const std::vector<int> &v`."""
+    node = declaration.child_by_field_name("type")
+    if node and node.type == "type_descriptor":
+        node = node.child_by_field_name("type")
+    if node and (node.type in CLASS_KINDS or node.type == "enum_specifier"):
+        node = node.child_by_field_name("name")
+    return plain_name(node) if node else ""
+
+
+def parameters_of(function: Node) -> list[Node]:
+    parameters = function.child_by_field_name("parameters")
+    return parameters.named_children if parameters else []
+
+
+def is_constructor_call(declaration: Node, function: Node) -> bool:
+    """Whether `T a(n);` outside a function makes an object, though it parses as a prototype."""
+    parameters = parameters_of(function)
+    return (
+        declaration.type == "declaration"
+        and type_name(declaration) not in ("", "void")
+        and bool(parameters)
+        and all(map(_could_be_argument, parameters))
+    )
+
+
+def _could_be_argument(parameter: Node) -> bool:
+    kind = parameter.child_by_field_name("type")
+    declarator = parameter.child_by_field_name("declarator")
+    if declarator is None:
+        return kind is not None and kind.type in ("type_identifier", "qualified_identifier")
+    return declarator.type in ("abstract_function_declarator", "abstract_array_declarator")

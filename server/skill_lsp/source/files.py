@@ -1,0 +1,29 @@
+"""Bytes on disk to text."""
+
+from pathlib import Path
+
+from skill_lsp.source.limits import FILE_BYTES, SourceError, refuse_oversized
+
+# In all of these ASCII stays ASCII or is found again, so a wrong guess only garbles comments.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp932", "cp949",
+              "cp950", "cp1251", "cp1252", "cp1256", "cp866"]  # fmt: skip
+
+
+def decode_source(content: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(content, cp_isolation=_ENCODINGS, threshold=10.0).best()
+    if match is None:
+        raise SourceError("the file is binary, not text")
+    return str(match)
+
+
+def read_source(path: Path, size_limit: int = FILE_BYTES) -> str:
+    """The file's text, without a byte-order mark; `SourceError` gives the reason otherwise."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(size_limit + 1)
+    except OSError as error:
+        raise SourceError(f"cannot read the file: {error.strerror}") from error
+    refuse_oversized(len(content), size_limit)
+    return decode_source(content)

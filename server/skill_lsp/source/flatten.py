@@ -1,0 +1,94 @@
+"""Walks a unit's parse tree into a `Syntax`."""
+
+from tree_sitter import Node
+
+from skill_lsp.source.parser import KIND_NAMES, NAMED_KINDS
+from skill_lsp.source.scopes import NOTABLE_KINDS, Scopes
+from skill_lsp.source.syntax import Syntax
+from skill_lsp.source.units import Unit
+
+_PUNCTUATION = frozenset("(){}[];,")
+_NAMES = frozenset({"identifier", "type_identifier", "field_identifier", "namespace_identifier"})
+_ONE_TOKEN = frozenset({"string_literal", "char_literal", "raw_string_literal",
+                        "user_defined_literal", "operator_name"})  # fmt: skip
+# With their punctuation gone these have one child, like the chains that are collapsed.
+_WRAPPERS = frozenset({"expression_statement", "condition_clause", "subscript_argument_list"})
+# `vector<int> a(n);` parses as a prototype; these are the kinds that it should have had.
+_AS_CONSTRUCTOR_CALL = {
+    "function_declarator": "init_declarator",
+    "parameter_list": "argument_list",
+    "parameter_declaration": "call_expression",
+}
+_LONGEST_LABEL = 32
+
+
+def flatten(unit: Unit, chunk: bytes, punctuation: bool) -> Syntax:
+    """Walks with a cursor, so that depth costs no stack. Methods are units of their own."""
+    syntax = Syntax()
+    scopes = Scopes(unit, syntax)
+    labels, kinds, fields, parents = syntax.labels, syntax.kinds, syntax.fields, syntax.parents
+    extents, tokens = syntax.extents, syntax.tokens
+    methods = {method.node.id for method in unit.methods}
+    dropped = frozenset() if punctuation else _PUNCTUATION
+    wrappers = frozenset() if punctuation else _WRAPPERS
+    cursor = unit.node.walk()
+    parent, inherited = -1, ""
+    above: list[tuple[int, str, bool]] = []  # parent, inherited field, whether a scope opened
+    while True:
+        node: Node = cursor.node  # type: ignore[assignment]
+        kind_id = node.kind_id
+        kind = KIND_NAMES[kind_id]
+        if kind not in dropped and not (methods and node.id in methods):
+            place = inherited or cursor.field_name or ""
+            extent = node.byte_range
+            children = node.child_count
+            index = len(labels)
+            if children and kind not in _ONE_TOKEN:
+                opened = kind in NOTABLE_KINDS and scopes.enter(node, kind, parent)
+                above.append((parent, inherited, opened))
+                cursor.goto_first_child()
+                if index and (kind in wrappers or (children == 1 and _is_link(cursor.node, kind))):
+                    inherited = place
+                    continue
+                if extent[0] < scopes.call_end:
+                    kind = _AS_CONSTRUCTOR_CALL.get(kind, kind)
+                    if kind == "call_expression" and children == 1:
+                        inherited = place
+                        continue
+                if kind == "field_declaration_list" and not syntax.class_body:
+                    syntax.class_body = index
+                labels.append(kind)
+                kinds.append("syntax")
+                fields.append(place)
+                parents.append(parent)
+                extents.append(extent)
+                parent, inherited = index, ""
+                continue
+            start, end = extent
+            if start < end or not index:  # the parser invents empty tokens to mend errors
+                label = kind
+                if kind_id in NAMED_KINDS:
+                    label = chunk[start:end].decode(errors="replace")
+                else:
+                    kind = "token"
+                labels.append(label)
+                kinds.append(kind)
+                fields.append(place)
+                parents.append(parent)
+                extents.append(extent)
+                tokens.append(index)
+                if kind in _NAMES:
+                    scopes.visit_name(index, label, start)
+                elif end - start > _LONGEST_LABEL:
+                    labels[index] = label[:_LONGEST_LABEL]
+        while not cursor.goto_next_sibling():
+            if not cursor.goto_parent():
+                return syntax
+            parent, inherited, opened = above.pop()
+            if opened:
+                scopes.leave()
+
+
+def _is_link(only_child: Node | None, kind: str) -> bool:
+    """Whether a node with one child only lengthens a chain of syntax nodes."""
+    return kind == "type_descriptor" or bool(only_child and only_child.child_count)

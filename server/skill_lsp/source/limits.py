@@ -1,0 +1,16 @@
+"""Limits on input, far above real solutions, and the error for input that cannot be handled."""
+
+FILE_BYTES = 1_000_000
+TOKENS = 500_000
+MACRO_DEPTH = 200
+GRAPH_NODES = 300_000
+PARSE_SECONDS = 2.0
+
+
+class SourceError(Exception):
+    """The input cannot be analysed. The message is the reason, written for users."""
+
+
+def refuse_oversized(size: int, limit: int) -> None:
+    if size > limit:
+        raise SourceError(f"the file is larger than the size limit of {limit:,} bytes")

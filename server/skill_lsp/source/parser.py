@@ -1,0 +1,86 @@
+"""Splits words into top-level chunks and parses each alone.
+
+An edit then costs only the chunks that it changed, a syntax error spoils only its own chunk, and
+layout and comments, which are gone by now, cannot steer the parser's error recovery.
+"""
+
+import time
+from itertools import compress, count
+
+import tree_sitter_cpp
+from tree_sitter import Language, Node, Parser, Tree
+
+from skill_lsp.source import limits
+from skill_lsp.source.lexer import is_name
+from skill_lsp.source.limits import SourceError
+
+_CPP = Language(tree_sitter_cpp.language())
+_ERROR_KIND = 0xFFFF
+KIND_NAMES = {kind: _CPP.node_kind_for_id(kind) or "" for kind in range(_CPP.node_kind_count)}
+KIND_NAMES[_ERROR_KIND] = "ERROR"
+NAMED_KINDS = frozenset(kind for kind in KIND_NAMES if _CPP.node_kind_is_named(kind))
+
+_BOUNDARIES = frozenset("{};")
+_BEFORE_FUNCTION_BODY = frozenset({")", "const", "noexcept"})
+_READ_SIZE = 1 << 14
+
+
+def split_chunks(words: list[str]) -> list[range]:
+    """Cuts only where a declaration surely ends; a chunk may hold several."""
+    chunks = []
+    start = depth = 0
+    ends_at_brace = False
+    for index in compress(count(), map(_BOUNDARIES.__contains__, words)):
+        word = words[index]
+        if word == "{":
+            if not depth:
+                ends_at_brace = words[index - 1] in _BEFORE_FUNCTION_BODY
+            depth += 1
+            continue
+        if word == "}":
+            depth = max(depth - 1, 0)
+            if depth or not ends_at_brace or index + 1 == len(words):
+                continue
+            if not is_name(words[index + 1]) or words[index + 1] == "catch":
+                continue
+        if not depth:
+            chunks.append(range(start, index + 1))
+            start = index + 1
+    if start < len(words):
+        chunks.append(range(start, len(words)))
+    return chunks
+
+
+def count_errors(root: Node) -> int:
+    errors = 0
+    pending = [root] if root.has_error else []
+    while pending:
+        node = pending.pop()
+        inside = [child for child in node.children if child.has_error]
+        errors += node.is_error or not inside
+        pending += inside
+    return errors
+
+
+class ChunkParser:
+    """For one file. Error recovery can take quadratic time on garbage, hence the deadline."""
+
+    def __init__(self) -> None:
+        self._parser = Parser(_CPP)
+        self._seconds_left = limits.PARSE_SECONDS
+
+    def parse(self, chunk: bytes) -> Tree:
+        # The grammar wants these brackets together; the length, and so every offset, stays.
+        chunk = chunk.replace(b"operator ( )", b"operator  ()")
+        chunk = chunk.replace(b"operator [ ]", b"operator  []")
+        # Processor time, so that a busy machine refuses nothing more than an idle one.
+        deadline = time.thread_time() + self._seconds_left
+        try:
+            tree = self._parser.parse(
+                lambda start, _: chunk[start : start + _READ_SIZE],
+                progress_callback=lambda _, has_error: has_error and time.thread_time() > deadline,
+            )
+        except ValueError:
+            raise SourceError("the file has too many syntax errors to parse as C++") from None
+        self._seconds_left = deadline - time.thread_time()
+        return tree

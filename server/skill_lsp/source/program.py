@@ -1,0 +1,101 @@
+"""A parsed file."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from skill_lsp.source.flatten import flatten
+from skill_lsp.source.limits import SourceError
+from skill_lsp.source.parser import ChunkParser, count_errors, split_chunks
+from skill_lsp.source.preprocessor import Preprocessed, preprocess
+from skill_lsp.source.syntax import Syntax
+from skill_lsp.source.text import Span
+from skill_lsp.source.units import Outline, Unit, outline
+
+
+@dataclass(eq=False)
+class Chunk:
+    """What is known of some top-level words. It holds no position, so it outlives edits."""
+
+    source: bytes  # the words, joined by single spaces
+    outline: Outline
+    errors: int
+    _syntax: dict[tuple[Unit, bool], Syntax] = field(default_factory=dict)
+
+    def syntax(self, unit: Unit, punctuation: bool) -> Syntax:
+        if (unit, punctuation) not in self._syntax:
+            self._syntax[unit, punctuation] = flatten(unit, self.source, punctuation)
+        return self._syntax[unit, punctuation]
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    text: str
+    code: Preprocessed
+    chunks: dict[bytes, Chunk]
+    # Every unit in order, with its chunk and the byte where that starts in all the words joined.
+    placed: dict[Unit, tuple[Chunk, int]]
+
+    @property
+    def syntax_errors(self) -> int:
+        """A few are normal: the grammar rejects some valid C++, such as `(a = b, true)`."""
+        return sum(chunk.errors for chunk in self.chunks.values())
+
+    def outer_scopes(self) -> Iterator[tuple[str, str]]:
+        for chunk in self.chunks.values():
+            yield from chunk.outline.outer_scopes
+
+    def syntax(self, unit: Unit, punctuation: bool = False) -> Syntax:
+        return self.placed[unit][0].syntax(unit, punctuation)
+
+    @cached_property
+    def _word_ends(self) -> np.ndarray:
+        words = self.code.words
+        sized = words if self.text.isascii() else map(_encode, words)
+        return (np.fromiter(map(len, sized), np.int64, len(words)) + 1).cumsum()
+
+    def words_at(self, joined_bytes: np.ndarray) -> np.ndarray:
+        """The index of the word at each of these bytes of all the words joined."""
+        ends = self._word_ends
+        return np.minimum(ends.searchsorted(joined_bytes, "right"), len(ends) - 1)
+
+    def unit_words(self, units: Iterable[Unit]) -> np.ndarray:
+        """[units, 2]: the first and last word of each."""
+        extents = [(*unit.node.byte_range, self.placed[unit][1]) for unit in units]
+        places = np.array(extents, np.int64).reshape(-1, 3)
+        return self.words_at(places[:, :2] + places[:, 2:] - [0, 1])
+
+    def span(self, unit: Unit, extent: tuple[int, int] | None = None) -> Span:
+        """The user's text behind a unit, or behind the `byte_range` of a node inside it."""
+        start, end = extent or unit.node.byte_range
+        first, last = self.words_at(np.array([start, max(start, end - 1)]) + self.placed[unit][1])
+        return self.code.span(first, last)
+
+
+def _encode(text: str) -> bytes:
+    return text.encode(errors="replace")
+
+
+def parse_program(text: str, previous: Program | None = None) -> Program:
+    """Chunks unchanged since `previous` are reused. The result is the same without it."""
+    if "\0" in text:
+        raise SourceError("the file is binary, not text")
+    code = preprocess(text)
+    known = previous.chunks if previous else {}
+    parser = ChunkParser()
+    chunks: dict[bytes, Chunk] = {}
+    placed: dict[Unit, tuple[Chunk, int]] = {}
+    offset = 0
+    for extent in split_chunks(code.words):
+        source = _encode(" ".join(code.words[extent.start : extent.stop]))
+        if source not in chunks and source != b";":
+            chunk = known.get(source)
+            if chunk is None:
+                root = parser.parse(source).root_node
+                chunk = Chunk(source, outline(root), count_errors(root))
+            chunks[source] = chunk
+            placed.update(dict.fromkeys(chunk.outline.units, (chunk, offset)))
+        offset += len(source) + 1
+    return Program(text, code, chunks, placed)

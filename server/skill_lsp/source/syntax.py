@@ -1,0 +1,42 @@
+"""One unit's syntax tree as flat lists."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+# Qualifiers of a member: in `this->x` or a constructor's `x(0)`, and in `a.x`.
+THIS = "this"
+ANY_OBJECT = "."
+
+
+@dataclass(eq=False, slots=True)
+class Variable:
+    name: str
+    kind: str  # storage and shape: "local", "global[][]", "parameter&"
+    type_name: str
+    declaration: Node
+
+
+class Reference(NamedTuple):
+    """A name that the unit does not declare."""
+
+    node: int
+    name: str
+    qualifier: str | None  # "std" in std::max; "" in ::n; THIS; ANY_OBJECT
+
+
+@dataclass(slots=True)
+class Syntax:
+    """Nodes in pre-order; node 0 is the unit. Offsets are bytes of the parsed chunk."""
+
+    labels: list[str] = field(default_factory=list)  # a token's text, or a syntax node's kind
+    kinds: list[str] = field(default_factory=list)
+    fields: list[str] = field(default_factory=list)  # its place in the parent: "condition", "left"
+    parents: list[int] = field(default_factory=list)
+    extents: list[tuple[int, int]] = field(default_factory=list)
+    tokens: list[int] = field(default_factory=list)
+    variables: dict[int, Variable] = field(default_factory=dict)
+    references: list[Reference] = field(default_factory=list)
+    exports: dict[tuple[str, str], Variable] = field(default_factory=dict)  # by scope and name
+    class_body: int = 0

@@ -1,0 +1,61 @@
+"""Places in the user's text: character offsets, and the lines and columns that editors count."""
+
+import re
+from bisect import bisect_right
+from typing import Literal, NamedTuple
+
+ColumnUnit = Literal["utf-8", "utf-16", "utf-32"]
+
+# Not str.splitlines: editors do not break lines at a form feed or U+2028.
+_LINE_BREAK = re.compile(r"\r\n?|\n")
+_CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
+
+
+class Span(NamedTuple):
+    """Character offsets; `end` is one past the last character."""
+
+    start: int
+    end: int
+
+    def covers(self, offset: int) -> bool:
+        return self.start <= offset < self.end
+
+
+class Position(NamedTuple):
+    """Zero-based, as in LSP."""
+
+    line: int
+    character: int
+
+
+class LineIndex:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._starts = [0, *map(re.Match.end, _LINE_BREAK.finditer(text))]
+
+    def __len__(self) -> int:
+        return len(self._starts)
+
+    def line_of(self, offset: int) -> int:
+        return bisect_right(self._starts, offset) - 1
+
+    def line_span(self, line: int) -> Span:
+        """The line without its line break."""
+        start = self._starts[line]
+        end = self._starts[line + 1] if line + 1 < len(self._starts) else len(self.text)
+        return Span(start, start + len(self.text[start:end].rstrip("\r\n")))
+
+    def position(self, offset: int, unit: ColumnUnit = "utf-16") -> Position:
+        line = self.line_of(offset)
+        codec, width = _CODECS[unit]
+        before = self.text[self._starts[line] : offset]
+        return Position(line, len(before.encode(codec, "surrogatepass")) // width)
+
+    def offset(self, position: Position, unit: ColumnUnit = "utf-16") -> int:
+        """A position past the end of a line, or of the text, means that end."""
+        if position.line >= len(self._starts):
+            return len(self.text)
+        start, end = self.line_span(position.line)
+        codec, width = _CODECS[unit]
+        before = self.text[start:end].encode(codec, "replace")[: position.character * width]
+        return start + len(before.decode(codec, "ignore"))
