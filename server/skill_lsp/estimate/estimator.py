@@ -1,0 +1,79 @@
+"""Text to estimate: the entry point for the editor, the command line and the Python API."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from skill_lsp.estimate.abstention import reason_to_abstain
+from skill_lsp.estimate.explanation import Explanation
+from skill_lsp.estimate.model import SkillModel
+from skill_lsp.estimate.results import Assessment, Profile
+from skill_lsp.graph.builder import SourceGraph, build_graph
+from skill_lsp.graph.similarity import fingerprint, originals
+from skill_lsp.source.limits import FILE_BYTES, SourceError, refuse_oversized
+from skill_lsp.source.program import Program, parse_program
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """What a profile needs of one solution; small enough to keep, or to send between processes."""
+
+    outputs: np.ndarray
+    fingerprint: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    assessment: Assessment
+    source: SourceGraph | None = None  # None after an error
+    outputs: np.ndarray | None = None  # None without an estimate
+    explanation: Explanation | None = None  # with an estimate, if it was asked for
+
+    @property
+    def program(self) -> Program | None:
+        return self.source.program if self.source else None
+
+    def reading(self) -> Reading | None:
+        if self.source is None or self.outputs is None:
+            return None
+        return Reading(self.outputs, fingerprint(self.source))
+
+
+class Estimator:
+    """Holds no state between calls, so threads may share one. Raises `ModelError` if made badly."""
+
+    def __init__(self, model_path: Path | None = None, size_limit: int = FILE_BYTES) -> None:
+        self.model = SkillModel(model_path)
+        self.size_limit = size_limit
+
+    def analyse(
+        self, text: str, previous: Program | None = None, explain: bool = False
+    ) -> Analysis:
+        """`previous`, an earlier version or a similar file, saves time and changes nothing."""
+        try:
+            refuse_oversized(len(text), self.size_limit)
+            source = build_graph(parse_program(text, previous), self.model.settings)
+        except SourceError as error:
+            return Analysis(Assessment("error", str(error)))
+        if reason := reason_to_abstain(source):
+            return Analysis(Assessment("abstained", reason), source)
+        explanation = None
+        if explain:
+            outputs, points = self.model.attribute(source.graph)
+            explanation = Explanation(source, points)
+        else:
+            outputs = self.model.predict(source.graph)
+        estimate = self.model.calibration.estimate(outputs[None])
+        return Analysis(Assessment("ok", None, estimate), source, outputs, explanation)
+
+    def profile(self, readings: Iterable[Reading]) -> Profile:
+        """Copies and near-copies count once. The order of the files does not matter."""
+        ordered = sorted(readings, key=lambda r: (r.fingerprint.tobytes(), r.outputs.tobytes()))
+        if not ordered:
+            return Profile(Assessment("abstained", "no solution could be estimated"), 0)
+        distinct = originals(np.array([reading.fingerprint for reading in ordered]))
+        outputs = np.array([reading.outputs for reading in ordered])[distinct]
+        estimate = self.model.calibration.estimate(outputs)
+        return Profile(Assessment("ok", None, estimate), len(outputs))

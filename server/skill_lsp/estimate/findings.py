@@ -1,0 +1,108 @@
+"""Groups edges into findings: sentences about the code, in rating points."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from skill_lsp.estimate.statements import Statements
+from skill_lsp.graph.builder import SourceGraph
+from skill_lsp.graph.graph import RELATIONS
+from skill_lsp.source.text import Span
+
+_CHILD, _NEXT_TOKEN, _LAST_USE, _SUBTOKEN = range(len(RELATIONS))
+_CANDIDATES = 3  # looked at for each finding wanted, since repeats are dropped
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`points` is the total of a group of edges; `edge`, `source` and `target` its strongest."""
+
+    edge: str
+    source: Span
+    target: Span
+    points: int
+    subject: str  # without line numbers or points, so that it can recur from file to file
+    text: str  # plain text; excerpts stand between backticks
+
+
+class Findings:
+    """A group is one variable carried between two statements, or all other edges of a statement."""
+
+    def __init__(self, source: SourceGraph, points: list[np.ndarray], parts: Statements) -> None:
+        self._source = source
+        self._parts = parts
+        edges = source.graph.edges
+        self.relations = np.arange(len(edges)).repeat([each.shape[1] for each in edges])
+        self.ends = np.concatenate(edges, axis=1)
+        self._points = np.concatenate(points)
+        # A subtoken has no place in the text, so its edge lies where the name does.
+        self.ends[1] = np.where(self.relations == _SUBTOKEN, self.ends[0], self.ends[1])
+        here, there = parts.owners[self.ends]
+        carries = (self.relations == _LAST_USE) & (here != there)
+        # The statement that each edge counts towards: for a variable, that of the later use.
+        self.statements: np.ndarray = np.where(carries, here, there)
+        self._groups = np.where(carries, len(parts.owners) + np.arange(len(there)), there)
+        self._totals = np.bincount(self._groups, self._points)
+
+    def strongest(self, limit: int) -> list[Finding]:
+        """By size, but with the strongest raising and the strongest lowering one both included."""
+        order = self._totals.argsort(kind="stable")
+        looked_at = _CANDIDATES * limit
+        sides = [self._distinct(order[::-1][:looked_at], 1), self._distinct(order[:looked_at], -1)]
+        heads = [next(side, None) for side in sides]
+        chosen: list[Finding] = []
+        subjects: set[str] = set()
+        while len(chosen) < limit and any(heads):
+            sizes = [abs(head.points) if head else 0 for head in heads]
+            side = sizes.index(max(sizes))
+            if len(chosen) == 1 and all(heads):
+                side = int(chosen[0].points > 0)
+            if (finding := heads[side]) and finding.subject not in subjects:
+                subjects.add(finding.subject)
+                chosen.append(finding)
+            heads[side] = next(sides[side], None)
+        return sorted(chosen, key=lambda finding: -abs(finding.points))
+
+    def _distinct(self, groups: np.ndarray, sign: int) -> Iterator[Finding]:
+        for group in groups.tolist():
+            if round(self._totals[group]) * sign <= 0:
+                return
+            members = np.flatnonzero(self._groups == group)
+            yield self._describe(group, members[(self._points[members] * sign).argmax()])
+
+    def _describe(self, group: int, edge: int) -> Finding:
+        parts = self._parts
+        relation = int(self.relations[edge])
+        ends = self.ends[:, edge].tolist()
+        source, target = map(parts.head, ends)
+        if group >= len(parts.owners):
+            later, earlier = (parts.noun(owner) for owner in parts.owners[ends].tolist())
+            subject = f"`{self._source.graph.labels.text[ends[0]]}` is carried"
+            sentence = (
+                f"{subject} from the {earlier} on line {parts.line(target)}"
+                f" into the {later} on line {parts.line(source)}"
+            )
+            subject += " between statements"
+        else:
+            place = parts.head(group)
+            excerpt = parts.excerpt(place)
+            subject = f"The {parts.noun(group)} `{excerpt}`"
+            detail = self._detail(relation, ends, excerpt, place)
+            sentence = f"{subject} on line {parts.line(place)}{detail}"
+        points = round(self._totals[group])
+        text = f"{sentence}: {points:+}"
+        return Finding(RELATIONS[relation], source, target, points, subject, text)
+
+    def _detail(self, relation: int, ends: list[int], whole: str, place: Span) -> str:
+        """What in a statement its strongest edge is about, if that is less than all of it."""
+        parts, text = self._parts, self._source.graph.labels.text
+        if relation == _SUBTOKEN:
+            return f", above all the name `{text[ends[0]]}`"
+        if relation == _LAST_USE:
+            return f", above all its repeated use of `{text[ends[0]]}`"
+        node = ends[1] if parts.is_syntax[ends[1]] else int(self._source.parents[ends[1]])
+        span = parts.head(node)
+        excerpt = parts.excerpt(span)
+        is_part = place.start <= span.start and span.end <= place.end and excerpt != whole
+        return f", above all `{excerpt}`" if is_part and len(excerpt) > 1 else ""

@@ -1,0 +1,81 @@
+"""What the estimator returns: plain, frozen data."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from typing import Any, Literal
+
+LEVELS = ("beginner", "intermediate", "advanced")
+LEVEL_STARTS = (1311, 1711)
+_RANKS = ("newbie", "pupil", "specialist", "expert", "candidate master", "master",
+          "international master", "grandmaster", "international grandmaster",
+          "legendary grandmaster")  # fmt: skip
+_RANK_STARTS = (1200, 1400, 1600, 1900, 2100, 2300, 2400, 2600, 3000)
+
+
+def level_of(rating: float) -> str:
+    return LEVELS[bisect_right(LEVEL_STARTS, rating)]
+
+
+def for_people(rating: float) -> int:
+    """To the nearest 50: finer digits would claim a precision that the estimate lacks."""
+    return int(rating / 50 + 0.5) * 50
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """One distribution over an unseen author's Codeforces rating."""
+
+    rating: int  # its median
+    interval: tuple[int, int]  # holds 80% of it
+    probabilities: tuple[float, float, float]  # of LEVELS
+    difficulty: int  # of the problem that the code reads as solving; for many files, the mean
+
+    @property
+    def level(self) -> str:
+        return level_of(self.rating)
+
+    @property
+    def rank(self) -> str:
+        """The Codeforces title of the rating that people are shown."""
+        return _RANKS[bisect_right(_RANK_STARTS, for_people(self.rating))]
+
+    @property
+    def level_text(self) -> str:
+        """The level, with the more probable one too when the two differ."""
+        likeliest = self.probabilities.index(max(self.probabilities))
+        return " or ".join(LEVELS[n] for n in sorted({likeliest, LEVELS.index(self.level)}))
+
+    @property
+    def summary(self) -> str:
+        low, high = map(for_people, self.interval)
+        return f"about {for_people(self.rating)} (80%: {low}–{high}), {self.level_text}"
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """An estimate, or the reason why there is none."""
+
+    status: Literal["ok", "abstained", "error"]
+    reason: str | None = None
+    estimate: Estimate | None = None
+
+    def entry(self) -> dict[str, Any]:
+        """The fields that JSON output and the editor's diagnostic share."""
+        fields: dict[str, Any] = {"status": self.status, "reason": self.reason}
+        if estimate := self.estimate:
+            fields |= {
+                "rating": estimate.rating,
+                "interval": list(estimate.interval),
+                "level": estimate.level,
+                "probabilities": dict(zip(LEVELS, estimate.probabilities, strict=True)),
+                "difficulty": estimate.difficulty,
+            }
+        return fields
+
+
+@dataclass(frozen=True)
+class Profile:
+    """One author, from many solutions."""
+
+    assessment: Assessment
+    files: int  # distinct solutions counted

@@ -1,0 +1,93 @@
+"""A graph's nodes as people see them: in statements, with names for each kind and excerpts."""
+
+from functools import cached_property
+
+import numpy as np
+
+from skill_lsp.graph.builder import SourceGraph
+from skill_lsp.source.text import LineIndex, Span
+
+_BLOCKS = frozenset({"compound_statement", "field_declaration_list", "else_clause",
+                     "case_statement", "labeled_statement"})  # fmt: skip
+_BODY_PLACES = frozenset({"body", "consequence"})
+_NOUNS = {
+    "for_statement": "loop",
+    "for_range_loop": "loop",
+    "while_statement": "loop",
+    "do_statement": "loop",
+    "if_statement": "condition",
+    "switch_statement": "switch",
+    "case_statement": "case",
+    "return_statement": "return",
+    "declaration": "declaration",
+    "field_declaration": "member",
+    "assignment_expression": "assignment",
+    "update_expression": "update",
+    "call_expression": "call",
+    "function_definition": "function",
+    "template_declaration": "template",
+    "struct_specifier": "struct",
+    "class_specifier": "class",
+    "type_definition": "type alias",
+    "alias_declaration": "type alias",
+}
+_INPUT_OUTPUT = {"cin": "input", "scanf": "input", "cout": "output", "printf": "output",
+                 "puts": "output"}  # fmt: skip
+_LONGEST_EXCERPT = 48
+
+
+class Statements:
+    """A loop, condition or function owns its header; what is in its body stands alone."""
+
+    def __init__(self, source: SourceGraph) -> None:
+        self._source = source
+        self._labels = labels = source.graph.labels
+        parents = source.parents
+        count = len(parents)
+
+        def where(column: list[str], wanted: frozenset[str]) -> np.ndarray:
+            return np.fromiter(map(wanted.__contains__, column), bool, count)
+
+        is_block = where(labels.text, _BLOCKS)
+        self._is_body = where(labels.place, _BODY_PLACES)
+        self.is_syntax = where(labels.kind, frozenset({"syntax"}))
+        starts = (is_block[parents] | self._is_body) & ~is_block & self.is_syntax | (parents < 0)
+        owners = np.where(starts, np.arange(count), parents)
+        while not starts[owners].all():  # doubles the distance climbed each time
+            owners = owners[owners]
+        self.owners: np.ndarray = owners  # each node's statement
+
+    @cached_property
+    def lines(self) -> LineIndex:
+        return LineIndex(self._source.program.text)
+
+    def line(self, span: Span) -> int:
+        return self.lines.line_of(span.start) + 1
+
+    def noun(self, statement: int) -> str:
+        labels = self._labels
+        if labels.text[statement] in ("binary_expression", "call_expression"):
+            code = self._source.program.code.words
+            first = int(self._source.words[statement, 0])
+            name = code[first + 2] if code[first : first + 2] == ["std", "::"] else code[first]
+            if name in _INPUT_OUTPUT:
+                return _INPUT_OUTPUT[name]
+        return _NOUNS.get(labels.text[statement], "statement")
+
+    def head(self, node: int) -> Span:
+        """The node's text up to its first body, or all of it."""
+        first, last = self._source.words[node].tolist()
+        bodies = self._bodies[self._bodies.searchsorted(node, "right") :][:1]
+        if len(bodies) and first < (body := int(self._source.words[bodies[0], 0])) <= last:
+            last = body - 1
+        return self._source.program.code.span(first, last)
+
+    @cached_property
+    def _bodies(self) -> np.ndarray:
+        return np.flatnonzero(self._is_body)
+
+    def excerpt(self, span: Span) -> str:
+        end = min(span.end, span.start + 8 * _LONGEST_EXCERPT)
+        text = " ".join(self._source.program.text[span.start : end].split()).removesuffix(";")
+        text = "".join(c if c.isprintable() else "?" for c in text).replace("`", "'")
+        return text if len(text) <= _LONGEST_EXCERPT else text[: _LONGEST_EXCERPT - 1] + "…"
