@@ -1,0 +1,1 @@
+"""From a manifest of files to cached graphs, split by author."""

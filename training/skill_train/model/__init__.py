@@ -1,0 +1,1 @@
+"""The RGCN in torch: batches, network, training and export."""

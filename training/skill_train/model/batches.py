@@ -1,0 +1,109 @@
+"""Graphs from the corpus to the network's input."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+import polars as pl
+
+from skill_lsp.estimate.vocabulary import Vocabulary
+from skill_lsp.graph.graph import RELATIONS, Labels
+from skill_lsp.graph.messages import messages
+from skill_train.corpus.reader import Corpus
+from skill_train.model.sparse import SparseMatrix
+
+_FILES_READ_PER_AUTHOR = 40
+
+EncodedGraph = tuple[np.ndarray, Sequence[np.ndarray]]  # [columns, nodes] numbers, and edges
+
+
+def fit_vocabulary(
+    corpus: Corpus,
+    files: pl.DataFrame,
+    fewest_authors: int,
+    columns: Sequence[str] = Labels._fields,
+) -> Vocabulary:
+    """Only labels that many authors use: a rare one mostly tells who wrote the file."""
+    strings = cache(corpus.strings)
+    authors = [Counter[str]() for _ in columns]
+    for (ids,) in files.group_by("author").agg("id").select("id").iter_rows():
+        used: list[set[str]] = [set() for _ in columns]
+        for file in ids[:: -(-len(ids) // _FILES_READ_PER_AUTHOR)]:
+            shard, labels, _ = corpus.graph(file)
+            for column, numbers in zip(used, labels, strict=False):
+                column.update(map(strings(shard).__getitem__, set(numbers.tolist())))
+        for counter, column in zip(authors, used, strict=True):
+            counter.update(column)
+    return Vocabulary(
+        {
+            # Text outside ASCII would tie the estimate to a guess at the file's encoding.
+            name: sorted(k for k, n in counter.items() if n >= fewest_authors and k.isascii())
+            for name, counter in zip(columns, authors, strict=True)
+        }
+    )
+
+
+class GraphReader:
+    """A corpus's graphs in a vocabulary's numbers, without the relations that are left out."""
+
+    def __init__(
+        self, corpus: Corpus, vocabulary: Vocabulary, relations: Sequence[str] = RELATIONS
+    ) -> None:
+        self._corpus = corpus
+        self.vocabulary = vocabulary
+        self._kept = [name in relations for name in RELATIONS]
+        self._numbers: dict[int, np.ndarray] = {}
+
+    def read(self, file: int) -> EncodedGraph:
+        shard, labels, edges = self._corpus.graph(file)
+        if shard not in self._numbers:
+            numbers = self.vocabulary.encode([self._corpus.strings(shard)] * len(labels))
+            self._numbers[shard] = numbers.astype(np.int32)
+        numbers = self._numbers[shard]
+        kept = [e if keep else e[:, :0] for e, keep in zip(edges, self._kept, strict=True)]
+        return np.take_along_axis(numbers, labels[: len(numbers)], axis=1), kept
+
+
+@dataclass(frozen=True)
+class Noise:
+    """Shares hidden at random in training, so that no estimate rests on one habit."""
+
+    labels: float = 0.0  # of the texts, types and macros that a graph uses, all their uses
+    edges: float = 0.0
+
+
+class GraphBatch:
+    """Several graphs as one, with N nodes and M messages in all."""
+
+    def __init__(
+        self,
+        graphs: Sequence[EncodedGraph],
+        vocabulary: Vocabulary,
+        noise: tuple[Noise, np.random.Generator] | None = None,
+    ) -> None:
+        sizes = np.array([labels.shape[1] for labels, _ in graphs])
+        firsts = (sizes.cumsum() - sizes).tolist()
+        labels = np.concatenate([labels for labels, _ in graphs], axis=1)
+        edges = [
+            np.concatenate([g[1][r] + first for g, first in zip(graphs, firsts, strict=True)], 1)
+            for r in range(len(RELATIONS))
+        ]
+        nodes = np.arange(labels.shape[1], dtype=np.int32)
+        owners = np.arange(len(graphs), dtype=np.int32).repeat(sizes)
+        if noise:
+            shares, random = noise
+            hidden = random.random((len(graphs), vocabulary.size), np.float32) < shares.labels
+            for column, name in enumerate(vocabulary.known):
+                if name in ("text", "type", "macro"):
+                    labels[column, hidden[owners, labels[column]]] = vocabulary.unknown[column]
+            edges = [each[:, random.random(each.shape[1]) >= shares.edges] for each in edges]
+        sources, targets, weights = messages(edges)
+        slots = np.arange(len(targets), dtype=np.int32)
+        self.messages_by_relation = [len(each) for each in sources]
+        shape = len(nodes), vocabulary.size
+        self.labels = SparseMatrix(np.tile(nodes, len(labels)), labels.ravel(), shape)  # [N, V]
+        self.send = SparseMatrix(slots, np.concatenate(sources), (len(slots), len(nodes)))  # [M, N]
+        self.receive = SparseMatrix(targets, slots, (len(nodes), len(slots)), weights)  # [N, M]
+        self.pool = SparseMatrix(owners, nodes, (len(graphs), len(nodes)))  # [graphs, N]

@@ -1,0 +1,169 @@
+"""Writes a trained network as ONNX, with the backward pass that attributes it to edges.
+
+torch's exporters cannot export a gradient, and miscompile or slow down the segment sums, so the
+graph is written directly. A parity test holds both passes to torch.
+"""
+
+import json
+from dataclasses import asdict
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+from onnx import TensorProto, helper, numpy_helper
+from torch import Tensor, nn
+
+from skill_lsp.estimate.calibration import Calibration
+from skill_lsp.estimate.model import METADATA_KEY, MODEL_FORMAT, SOURCE_INPUTS
+from skill_lsp.estimate.vocabulary import Vocabulary
+from skill_lsp.graph.graph import GRAPH_FORMAT, GraphSettings
+from skill_train.model.network import SkillNetwork
+from skill_train.storage import replacing
+
+_OPSET, _IR_VERSION = 18, 9
+
+
+class _Builder:
+    """`op("Add", a, b)` appends a node and returns the name of its result."""
+
+    def __init__(self) -> None:
+        self.nodes: list[onnx.NodeProto] = []
+        self.constants: list[TensorProto] = []
+        self._numbers = count()
+
+    def __call__(self, kind: str, *inputs: Any, name: str = "", **attributes: Any) -> str:
+        name = name or f"t{next(self._numbers)}"
+        self.nodes.append(helper.make_node(kind, list(map(self.value, inputs)), [name], **attributes))
+        return name
+
+    def value(self, value: str | Tensor | list[int] | float) -> str:
+        if isinstance(value, str):
+            return value
+        if isinstance(value, Tensor):
+            array = value.detach().cpu().contiguous().numpy()
+        else:
+            array = np.array(value, np.int64 if isinstance(value, list) else np.float32)
+        self.constants.append(numpy_helper.from_array(array, f"c{next(self._numbers)}"))
+        return self.constants[-1].name
+
+    def linear(self, inputs: str, layer: nn.Linear) -> str:
+        return self("Gemm", inputs, layer.weight.T, layer.bias)
+
+    def take_nodes(self) -> list[onnx.NodeProto]:
+        nodes, self.nodes = self.nodes, []
+        return nodes
+
+
+def _forward(op: _Builder, network: SkillNetwork) -> dict[str, Any]:
+    """Returns the values that the backward pass needs."""
+    columns = [
+        op("Gather", table, op("Gather", "labels", op("Squeeze", [column])))
+        for table in [op.value(network.labels())]
+        for column in range(network.labels.columns)
+    ]
+    initial = states = op("Sum", *columns)
+    layers = []
+    for layer in network.relational_layers():
+        sent = zip(SOURCE_INPUTS, layer.relations, strict=True)
+        messages = op("Concat", *(op("MatMul", op("Gather", states, s), w) for s, w in sent), axis=0)
+        loop, weighted = op.linear(states, layer.loop), op("Mul", messages, "weights")
+        update = op("Relu", op("ScatterND", loop, "targets", weighted, reduction="add"))
+        layers.append((layer, states, update))
+        states = op("Add", states, update)
+    both = op("Concat", initial, states, axis=1)
+    values = op("Relu", op.linear(both, network.value))
+    weights = op("Sigmoid", op.linear(both, network.weight))
+    total, mass = op("Gemm", weights, values, transA=1), op("ReduceSum", weights)
+    shifted, mean = op("Add", total, 1.0), op("Div", total, mass)
+    hidden = op("Relu", op.linear(op("Concat", op("Log", shifted), mean, axis=1), network.hidden))
+    op("Identity", op.linear(hidden, network.output), name="outputs")
+    return dict(
+        layers=layers, values=values, weights=weights, mass=mass, shifted=shifted, mean=mean,
+        hidden=hidden,
+    )  # fmt: skip
+
+
+def _backward(op: _Builder, network: SkillNetwork, saved: dict[str, Any]) -> str:
+    """[M]: each message, unweighted, times the gradient of `slopes`·`outputs` at its target."""
+
+    def through_relu(gradient: str, output: str) -> str:
+        return op("Mul", gradient, op("Sign", output))
+
+    values, weights, mass = saved["values"], saved["weights"], saved["mass"]
+    d_hidden = through_relu(op("MatMul", "slopes", network.output.weight), saved["hidden"])
+    d_log, d_mean = (op("MatMul", d_hidden, half) for half in network.hidden.weight.chunk(2, 1))
+    d_total = op("Add", op("Div", d_log, saved["shifted"]), op("Div", d_mean, mass))  # [1, P]
+    d_mass = op("Div", op("ReduceSum", op("Mul", d_mean, saved["mean"])), mass)
+    d_weights = op("Sub", op("Gemm", values, d_total, transB=1), d_mass)  # [N, 1]
+    d_gate = op("Mul", d_weights, op("Mul", weights, op("Sub", 1.0, weights)))
+    d_values = through_relu(op("MatMul", weights, d_total), values)  # [N, P]
+    to_values, to_gate = (each.weight.chunk(2, 1)[1] for each in (network.value, network.weight))
+    d_states = op("Gemm", d_values, to_values, op("MatMul", d_gate, to_gate))  # [N, D]
+
+    sources = op("Concat", *SOURCE_INPUTS, axis=0)
+    # Each relation's targets are the sources of its reverse.
+    targets = [SOURCE_INPUTS[way ^ 1] for way in range(len(SOURCE_INPUTS))]
+    scores = []
+    for depth, (layer, states, update) in reversed(list(enumerate(saved["layers"]))):
+        d_update = through_relu(d_states, update)
+        back = zip(targets, layer.relations, strict=True)
+        d_sent = op("Concat", *(op("MatMul", op("Gather", d_update, t), w.T) for t, w in back), axis=0)
+        products = op("Mul", d_sent, op("Gather", states, sources))
+        scores.append(op("ReduceSum", products, [1], keepdims=0))
+        if depth:
+            d_loop = op("Gemm", d_update, layer.loop.weight, d_states)
+            rows, weighted = op("Unsqueeze", sources, [1]), op("Mul", d_sent, "weights")
+            d_states = op("ScatterND", d_loop, rows, weighted, reduction="add")
+    return op("Sum", *scores)
+
+
+def _branch(op: _Builder, result: str, name: str) -> onnx.GraphProto:
+    output = helper.make_tensor_value_info(result, TensorProto.FLOAT, [None])
+    return helper.make_graph(op.take_nodes(), name, [], [output])
+
+
+def export(
+    network: SkillNetwork,
+    vocabulary: Vocabulary,
+    calibration: Calibration,
+    settings: GraphSettings,
+    path: Path,
+) -> None:
+    op = _Builder()
+    saved = _forward(op, network)
+    forward = op.take_nodes()
+    explained = _branch(op, _backward(op, network, saved), "backward")
+    unexplained = _branch(op, op("ConstantOfShape", [0]), "nothing")
+    op("If", "explain", name="scores", then_branch=explained, else_branch=unexplained)
+
+    tensor = helper.make_tensor_value_info
+    outputs = network.output.out_features
+    inputs = [
+        tensor("labels", TensorProto.INT64, [network.labels.columns, "nodes"]),
+        *(tensor(name, TensorProto.INT64, [f"{name}_count"]) for name in SOURCE_INPUTS),
+        tensor("targets", TensorProto.INT64, ["messages", 1]),
+        tensor("weights", TensorProto.FLOAT, ["messages", 1]),
+        tensor("slopes", TensorProto.FLOAT, [1, outputs]),
+        tensor("explain", TensorProto.BOOL, []),
+    ]
+    results = [
+        tensor("outputs", TensorProto.FLOAT, [1, outputs]),
+        tensor("scores", TensorProto.FLOAT, [None]),
+    ]
+    graph = helper.make_graph(forward + op.take_nodes(), "skill", inputs, results, op.constants)
+    model = helper.make_model(
+        graph, opset_imports=[helper.make_opsetid("", _OPSET)], ir_version=_IR_VERSION
+    )
+    metadata = {
+        "format": MODEL_FORMAT,
+        "graph_format": GRAPH_FORMAT,
+        "graph": asdict(settings),
+        "vocabulary": vocabulary.known,
+        "calibration": asdict(calibration),
+    }
+    helper.set_model_props(model, {METADATA_KEY: json.dumps(metadata)})
+    onnx.checker.check_model(model)
+    with replacing(path) as partial:
+        partial.write_bytes(model.SerializeToString())

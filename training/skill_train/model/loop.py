@@ -1,0 +1,92 @@
+"""The training loop: seeded, resumable, on a GPU if there is one, and across `torchrun` processes."""
+
+import math
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from rich.progress import track
+from torch import Tensor, distributed, nn
+from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
+
+from skill_train.model.checkpoint import load_checkpoint, save_checkpoint
+
+# The network, this step's generator, and this process's slice of the batch, to the mean loss.
+StepLoss = Callable[[nn.Module, np.random.Generator, slice], Tensor]
+
+_STEPS_BETWEEN_CHECKPOINTS = 250
+
+
+@dataclass(frozen=True)
+class Schedule:
+    steps: int = 6000
+    batch: int = 32
+    learning_rate: float = 4e-3
+    weight_decay: float = 0.05
+    averaged_share: float = 0.15  # of the steps, that the moving average of weights spans
+    seed: int = 0
+
+
+def choose_device() -> torch.device:
+    if torch.cuda.is_available():
+        return torch.device("cuda", int(os.environ.get("LOCAL_RANK", "0")))
+    return torch.device("cpu")
+
+
+def fit(
+    network: nn.Module, step_loss: StepLoss, schedule: Schedule, checkpoint: Path, identity: str
+) -> None:
+    """Leaves `network` with its averaged weights, ready to predict.
+
+    A step's batch and noise follow from the seed and the step's number alone, so a run resumed
+    from `checkpoint` ends as an unbroken one. `identity` names the run that may resume it.
+    """
+    device = choose_device()
+    network.to(device).train()
+    torch.set_flush_denormal(True)
+    optimiser = torch.optim.AdamW(
+        network.parameters(), weight_decay=schedule.weight_decay, fused=True
+    )
+    decay = 1 - 1 / max(1.0, schedule.averaged_share * schedule.steps)
+    average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(decay))
+    modules = {"network": network, "average": average}
+    done = load_checkpoint(checkpoint, identity, modules, optimiser)
+    rank, processes = _join_processes()
+    trained = nn.parallel.DistributedDataParallel(network) if processes > 1 else network
+    share = slice(schedule.batch * rank // processes, schedule.batch * (rank + 1) // processes)
+    for step in track(range(done, schedule.steps), checkpoint.stem, disable=rank > 0):
+        random = np.random.default_rng([schedule.seed, step])
+        torch.manual_seed(int(random.integers(2**31)) + rank)
+        optimiser.param_groups[0]["lr"] = _learning_rate(schedule, step)
+        optimiser.zero_grad()
+        weight = (share.stop - share.start) * processes / schedule.batch
+        (step_loss(trained, random, share) * weight).backward()  # type: ignore[no-untyped-call]
+        nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+        optimiser.step()
+        average.update_parameters(network)
+        is_due = (step + 1) % _STEPS_BETWEEN_CHECKPOINTS == 0 or step + 1 == schedule.steps
+        if is_due and rank == 0:
+            save_checkpoint(checkpoint, identity, step + 1, modules, optimiser)
+    network.load_state_dict(average.module.state_dict())
+    network.eval()
+
+
+def is_first_process() -> bool:
+    return os.environ.get("RANK", "0") == "0"
+
+
+def _join_processes() -> tuple[int, int]:
+    if int(os.environ.get("WORLD_SIZE", "1")) == 1:
+        return 0, 1
+    if not distributed.is_initialized():
+        distributed.init_process_group()
+    return distributed.get_rank(), distributed.get_world_size()
+
+
+def _learning_rate(schedule: Schedule, step: int) -> float:
+    progress = (step + 1) / schedule.steps
+    warm_up = min(1.0, progress / 0.03)
+    return schedule.learning_rate * warm_up * (0.55 + 0.45 * math.cos(math.pi * progress))

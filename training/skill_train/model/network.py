@@ -1,0 +1,87 @@
+"""The network: char-CNN labels, RGCN layers, a weighted sum and mean, and an MLP."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+
+from skill_lsp.estimate.vocabulary import Vocabulary
+from skill_lsp.graph.graph import RELATIONS
+from skill_train.model.batches import GraphBatch
+
+_CHARACTERS = 19
+_ASCII = 128
+
+
+@dataclass(frozen=True)
+class Shape:
+    width: int = 32
+    layers: int = 3
+    pooled: int = 64
+    outputs: int = 2
+    dropout: float = 0.1  # on the pooled vector
+
+
+class LabelEncoder(nn.Module):
+    """A vector for each label: one of its own, plus a char-CNN's reading of a node's text."""
+
+    characters: Tensor
+
+    def __init__(self, vocabulary: Vocabulary, width: int) -> None:
+        super().__init__()
+        self.columns = len(vocabulary.known)
+        texts = ["", *vocabulary.known["text"]]
+        rows = [list(text.encode()[:_CHARACTERS].ljust(_CHARACTERS, b"\0")) for text in texts]
+        self.register_buffer("characters", torch.tensor(rows), persistent=False)
+        self.alphabet = nn.Embedding(_ASCII, 8)
+        self.convolutions = nn.Sequential(
+            nn.Conv1d(8, 16, 5), nn.ReLU(), nn.MaxPool1d(5, 1), nn.Conv1d(16, width, 11)
+        )
+        self.own = nn.Parameter(torch.randn(vocabulary.size, width) * 0.1)
+
+    def forward(self) -> Tensor:
+        spelled = self.convolutions(self.alphabet(self.characters).transpose(1, 2)).squeeze(2)
+        padding = (0, 0, 0, len(self.own) - len(spelled))
+        return self.own + nn.functional.pad(spelled, padding)  # [V, D]
+
+
+class RelationalLayer(nn.Module):
+    """h'_v = h_v + relu(W_0 h_v + b + Σ_r mean_{u ∈ N_r(v)} W_r h_u)."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.loop = nn.Linear(width, width)
+        self.relations = nn.Parameter(torch.randn(2 * len(RELATIONS), width, width))
+        self.relations.data *= 0.5 / width**0.5
+
+    def forward(self, states: Tensor, batch: GraphBatch) -> Tensor:
+        sent = (batch.send @ states).split(batch.messages_by_relation)  # type: ignore[no-untyped-call]
+        messages = torch.cat([h @ w for h, w in zip(sent, self.relations, strict=True)])  # [M, D]
+        return states + torch.relu(self.loop(states) + batch.receive @ messages)  # [N, D]
+
+
+class SkillNetwork(nn.Module):
+    def __init__(self, vocabulary: Vocabulary, shape: Shape) -> None:
+        super().__init__()
+        self.labels = LabelEncoder(vocabulary, shape.width)
+        self.layers = nn.ModuleList(RelationalLayer(shape.width) for _ in range(shape.layers))
+        self.value = nn.Linear(2 * shape.width, shape.pooled)
+        self.weight = nn.Linear(2 * shape.width, 1)
+        self.dropout = nn.Dropout(shape.dropout)
+        self.hidden = nn.Linear(2 * shape.pooled, shape.pooled)
+        self.output = nn.Linear(shape.pooled, shape.outputs)
+
+    def relational_layers(self) -> list[RelationalLayer]:
+        return [layer for layer in self.layers if isinstance(layer, RelationalLayer)]
+
+    def forward(self, batch: GraphBatch) -> Tensor:
+        initial = states = batch.labels @ self.labels()  # [N, D]
+        for layer in self.layers:
+            states = layer(states, batch)
+        both = torch.cat([initial, states], dim=1)  # [N, 2D]
+        weights = torch.sigmoid(self.weight(both))  # [N, 1]
+        total = batch.pool @ (torch.relu(self.value(both)) * weights)  # [graphs, P]
+        # The logarithm keeps a file of any length near the range that was trained on.
+        pooled = torch.cat([torch.log1p(total), total / (batch.pool @ weights)], dim=1)
+        outputs: Tensor = self.output(torch.relu(self.hidden(self.dropout(pooled))))
+        return outputs  # [graphs, outputs]
