@@ -88,7 +88,6 @@ def test_progress_rises_and_cancelling_stops():
             "interactive",
         ),
         ('while (n != 7) scanf("%d", &n);', "input"),
-        ("for (;;);", "time"),
         ("n = ;", "compile"),
     ],
 )
@@ -97,6 +96,15 @@ def test_a_failure_has_its_kind(body, kind):
     with pytest.raises(ForecastError) as caught:
         forecast(text, [Sample("s", "1\n")], replace(C, run=RunLimits(cpu_ms=150)))
     assert caught.value.kind == kind
+
+
+@pytest.mark.parametrize("fault", ["for (;;);", "assert(!n);", "*(volatile int *)0 = n;"])
+def test_a_crash_or_endless_loop_names_its_sample_and_line(fault):
+    text = "#include <assert.h>\n" + ECHO.replace("printf", f"if (n) {fault}\nprintf")
+    samples = [Sample("good", "0\n"), Sample("bad", "1\n")]
+    with pytest.raises(ForecastError, match=r"On bad: .* line 6") as caught:
+        forecast(text, samples, replace(C, run=RunLimits(cpu_ms=150)))
+    assert caught.value.line == 5
 
 
 def test_reading_to_the_end_of_the_input_is_not_interactive():

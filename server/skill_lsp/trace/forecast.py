@@ -22,7 +22,7 @@ from skill_lsp.trace.result import Forecast, HotLine, Measured
 from skill_lsp.trace.running import Launcher, Run, RunLimits
 from skill_lsp.trace.samples import Limits, Sample
 from skill_lsp.trace.sandbox import Sandbox, find_tool
-from skill_lsp.trace.tracer import DEBUG_LIMITS, observe
+from skill_lsp.trace.tracer import DEBUG_LIMITS, observe, stopping_line
 
 MOST_SAMPLES = 10
 _HOT_LINES = 5
@@ -127,27 +127,43 @@ def _run(
     progress("Compiling" if compiler.is_ready() else "Precompiling headers (first time only)", 0.05)
     compiler.tools()
 
-    def trace(folder: Path) -> Observation:
-        built = compiler.compile(text, options.language, "debug", folder)
-        limits = replace(DEBUG_LIMITS, memory_mb=options.run.memory_mb)
-        launcher = Launcher(compiler, built, _bytes(samples[0].input), limits)
-        return observe(launcher, options.trace)[0]
-
     with (
         tempfile.TemporaryDirectory(prefix="skill-lsp-") as optimised,
         tempfile.TemporaryDirectory(prefix="skill-lsp-") as debug,
-        ThreadPoolExecutor(1) as pool,
+        ThreadPoolExecutor(1) as pool,  # One worker, so that its jobs share `debug` in turn.
     ):
-        tracing = pool.submit(trace, Path(debug))
+        building = pool.submit(compiler.compile, text, options.language, "debug", Path(debug))
+
+        def debugging(sample: Sample) -> Launcher:
+            limits = replace(options.run, cpu_ms=min(options.run.cpu_ms, DEBUG_LIMITS.cpu_ms))
+            return Launcher(compiler, building.result(), _bytes(sample.input), limits)
+
+        def located(error: ForecastError, sample: Sample) -> ForecastError:
+            if error.kind not in ("crash", "time", "memory", "output"):
+                return error
+            line = pool.submit(lambda: stopping_line(debugging(sample))).result()
+            where = "" if line is None else f" A debug build stopped on line {line + 1}."
+            return ForecastError(error.kind, f"On {sample.name}: {error}{where}", line)
+
+        tracing = pool.submit(lambda: observe(debugging(samples[0]), options.trace)[0])
         try:
             built = compiler.compile(text, options.language, "optimised", Path(optimised))
             runs = []
             for number, sample in enumerate(samples):
                 progress(f"Running {sample.name}", 0.5 + 0.3 * number / len(samples))
                 launcher = Launcher(compiler, built, _bytes(sample.input), options.run)
-                runs.append(_measure(launcher, sample, text))
+                try:
+                    runs.append(_measure(launcher, sample, text))
+                except ForecastError as error:
+                    raise located(error, sample) from None
             progress("Tracing", 0.8)
-            return runs, tracing.result(), list(launcher.own_files)
+            try:
+                return runs, tracing.result(), list(launcher.own_files)
+            except ForecastError as error:
+                if error.kind != "crash":
+                    raise
+                reason = f"{error} Only optimisation hides this: suspect undefined behaviour."
+                raise located(ForecastError("crash", reason), samples[0]) from None
         finally:
             abandoned.set()
 
@@ -170,7 +186,7 @@ def _measure(launcher: Launcher, sample: Sample, text: str) -> Measured:
             "incomplete, or the program interactive.",
         )
     if failure:
-        raise ForecastError(failure.kind, f"On {sample.name}: {failure}")
+        raise failure
     return Measured(sample.name, round(run.cpu_ms, 1), run.peak_kb, matches)
 
 

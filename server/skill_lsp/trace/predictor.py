@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -24,14 +25,14 @@ Knots = Mapping[str, Sequence[float]]
 def log_range(predicted: np.ndarray, knots: Knots) -> np.ndarray:
     """Low, median and high on the log scale: the errors seen near each prediction, added to it."""
     low, high = (np.interp(predicted, knots["at"], knots[side]) for side in ("low", "high"))
-    return np.maximum(np.array([predicted + low, predicted, predicted + high]), 0)
+    return np.array([predicted + low, predicted, predicted + high]).clip(0)
 
 
 class Predictor:
     def __init__(self, path: Path | None = None) -> None:
         path = path or bundled_model("forecast.onnx")
         try:
-            self._session = open_session(path)
+            self._session: Any = open_session(path)
             about = json.loads(self._session.get_modelmeta().custom_metadata_map[METADATA_KEY])
             if about["format"] != features.FORMAT:
                 raise ModelError(

@@ -1,6 +1,7 @@
 """Observes a debug build: exact line counts from gcov, and values from GDB."""
 
 import json
+import re
 import shlex
 import signal
 from collections import Counter
@@ -11,30 +12,36 @@ from skill_lsp.trace.compiler import INSIDE
 from skill_lsp.trace.data import Observation, Step, Trace, TraceSettings, Value, Variable
 from skill_lsp.trace.errors import ForecastError
 from skill_lsp.trace.running import Launcher, Run, RunLimits
-from skill_lsp.trace.sandbox import find_tool
+from skill_lsp.trace.sandbox import Finished, find_tool
 
 DEBUG_LIMITS = RunLimits(cpu_ms=1000)
-_GDB_SETTINGS = (
-    "auto-load off",  # A program can embed scripts for GDB.
+_FAST_STEPPING = (
     "auto-solib-add off",
     "sysroot /nonexistent",  # Library symbols would take longer to load than the trace takes.
-    "debug-file-directory",
     "breakpoint always-inserted on",
     "displaced-stepping off",
     "max-value-size unlimited",
-    "print frame-arguments none",
 )
 
 
 def observe(launcher: Launcher, settings: TraceSettings) -> tuple[Observation, Run]:
     """Runs the debug build twice: freely for the counts, then under GDB for the values."""
     run = launcher.run()
-    if run.status != -signal.SIGPROF and (failure := launcher.failure(run)):
+    # Saving the counts can itself crash, if the timer interrupted an allocation.
+    out_of_time = run.status == -signal.SIGPROF or run.cpu_ms >= launcher.limits.cpu_ms
+    if not out_of_time and (failure := launcher.failure(run)):
         raise failure
     counts = _line_counts(launcher)
     trace = _trace(launcher, settings, [line + 1 for line, count in counts if count])
     bss_bytes = launcher.executable.bss_bytes
     return Observation(trace, counts, run.status == 0, bss_bytes, run.peak_kb), run
+
+
+def stopping_line(launcher: Launcher) -> int | None:
+    """The user's line at which the debug build crashes or runs out of time, if it does."""
+    result = _gdb(launcher, (), "handle SIGPROF stop", "run", "backtrace 50")
+    match = re.search(rb"^#.* at solution\.c(?:pp)?:(\d+)$", result.stdout, re.M)
+    return int(match[1]) - 1 if match else None
 
 
 def _line_counts(launcher: Launcher) -> tuple[tuple[int, int], ...]:
@@ -56,16 +63,28 @@ def _line_counts(launcher: Launcher) -> tuple[tuple[int, int], ...]:
 def _trace(launcher: Launcher, settings: TraceSettings, lines: list[int]) -> Trace:
     request = {**asdict(settings), "source": launcher.executable.source.name, "lines": lines}
     (launcher.folder / "request.json").write_text(json.dumps(request))
-    arguments = [find_tool("gdb"), "-nx", "-batch", "-eiex", "set python dont-write-bytecode on"]
-    for setting in (*_GDB_SETTINGS, f"exec-wrapper {shlex.join(launcher.runner('exec'))}"):
-        arguments += ["-iex", f"set {setting}"]
-    start = f"import sys; sys.path.insert(0, {str(INSIDE)!a}); import stepper; stepper.main()"
-    result = launcher.launch([*arguments, "-ex", f"python {start}", "./solution"], [INSIDE])
+    start = f"import sys; sys.path.append({str(INSIDE.parent)!a}); import inside.stepper"
+    result = _gdb(launcher, _FAST_STEPPING, f"python {start}; inside.stepper.main()")
     try:
         return trace_from_json(json.loads(result.stdout.partition(b"\nTRACE ")[2].split(b"\n")[0]))
     except (ValueError, TypeError):
         reason = result.stderr.strip()[-300:] or "it took too long"
         raise ForecastError("trace", f"GDB could not trace the program: {reason}") from None
+
+
+def _gdb(launcher: Launcher, settings: tuple[str, ...], *commands: str) -> Finished:
+    arguments = [find_tool("gdb"), "-nx", "-batch", "-eiex", "set python dont-write-bytecode on"]
+    for setting in (
+        "auto-load off",  # A program can embed scripts for GDB.
+        "debug-file-directory",
+        "print frame-arguments none",
+        f"exec-wrapper {shlex.join(launcher.runner('exec'))}",
+        *settings,
+    ):
+        arguments += ["-iex", f"set {setting}"]
+    for command in commands:
+        arguments += ["-ex", command]
+    return launcher.launch([*arguments, "./solution"], [INSIDE])
 
 
 def trace_from_json(data: Any) -> Trace:

@@ -154,7 +154,7 @@ class Blend(nn.Module):
     def __init__(self, parts: Sequence[nn.Module], weights: np.ndarray) -> None:
         super().__init__()
         used = np.flatnonzero(weights.any(axis=1))
-        self.parts = nn.ModuleList(parts[index] for index in used)
+        self.parts = nn.ModuleList(parts[index] for index in used.tolist())
         self.weights = _tensor(weights[used])
 
     def forward(self, batch: Batch) -> Tensor:

@@ -48,7 +48,8 @@ class Dataset:
 
 
 def load(path: Path) -> Dataset:
-    examples, figures, sources = [], [], set()
+    examples, sources = [], set()
+    figures: list[str] = []
     statuses: Counter[str] = Counter()
     for record in islice(read_records(path), 1, None):
         status = record["status"]

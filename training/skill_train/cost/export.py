@@ -4,6 +4,7 @@ import json
 import logging
 import warnings
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -50,7 +51,8 @@ def export(model: nn.Module, like: Features, judges: list[str], ranges: Ranges, 
     proto = program.model_proto
     graph = proto.graph
     # The exporter records source paths of the training machine here.
-    for part in (proto, graph, *graph.node, *graph.input, *graph.output, *graph.value_info):
+    parts: list[Any] = [proto, graph, *graph.node, *graph.input, *graph.output, *graph.value_info]
+    for part in (*parts, *graph.initializer):
         del part.metadata_props[:]
     about = {"format": FORMAT, "judges": judges, "ranges": ranges}
     proto.metadata_props.add(key=METADATA_KEY, value=json.dumps(about))

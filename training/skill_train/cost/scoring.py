@@ -47,7 +47,7 @@ def calibrate(examples: Sequence[Example], predicted: np.ndarray) -> Ranges:
         for judge in sorted(set(judges[~np.isnan(costs[:, column])])):
             rows = np.flatnonzero((judges == judge) & ~np.isnan(costs[:, column]))
             guesses = predicted[rows, column]
-            problems = len({examples[row].problem for row in rows})
+            problems = len({examples[row].problem for row in rows.tolist()})
             count = int(np.clip(problems // _PROBLEMS_PER_KNOT, 1, _MOST_KNOTS))
             edges = np.quantile(guesses, np.arange(1, count) / count)
             bands = edges.searchsorted(guesses)

@@ -132,7 +132,7 @@ def fit_transformer(
     steps = epochs * math.ceil(len(examples) / _BATCH)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 3e-3, total_steps=steps + 1)
     for _ in range(epochs):
-        for chosen in torch.randperm(len(examples)).split(_BATCH):
+        for chosen in torch.split(torch.randperm(len(examples)), _BATCH):
             predicted = model(collate([examples[index] for index in chosen.tolist()]))
             optimiser.zero_grad()
             ((predicted - costs[chosen]).abs() * weights[chosen]).mean().backward()

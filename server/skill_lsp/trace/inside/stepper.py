@@ -14,7 +14,8 @@ from pathlib import Path
 from typing import Any
 
 import gdb
-from values import Reader, Value, reader_for
+
+from .values import Reader, Value, reader_for
 
 _UNREADABLE = (gdb.error, ValueError, OverflowError, ZeroDivisionError)
 _REFERENCES = (gdb.TYPE_CODE_REF, gdb.TYPE_CODE_RVALUE_REF)

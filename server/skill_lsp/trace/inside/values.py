@@ -106,7 +106,7 @@ def _sequence(element: gdb.Type, depth: int, walk: Walk) -> Reader | None:
 
 def _record(kind: gdb.Type, depth: int) -> Reader | None:
     members = [
-        (field.bitpos // 8, reader)
+        ((field.bitpos or 0) // 8, reader)
         for field in kind.fields()
         if getattr(field, "bitpos", None) is not None  # Static members have no position.
         and not field.bitsize
