@@ -1,0 +1,1 @@
+"""Many solutions at once: finding them on disk, analysing them in parallel, profiling authors."""

@@ -1,0 +1,157 @@
+"""Reads and analyses many solutions, in this process or in several."""
+
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from skill_lsp.estimate.estimator import Analysis, Estimator
+from skill_lsp.estimate.results import Assessment
+from skill_lsp.solutions.walk import Solution
+from skill_lsp.source.files import decode_source, read_source
+from skill_lsp.source.limits import FILE_BYTES, SourceError, refuse_oversized
+from skill_lsp.source.program import Program
+
+Detail = TypeVar("Detail")
+# Called with (files done, files in all). An exception from it ends the run.
+Progress = Callable[[int, int], None]
+
+_LARGEST_BATCH = 32
+# A worker must have this many files to earn its start.
+_FILES_A_WORKER = {"fork": 8, "spawn": 200}
+
+
+@dataclass(frozen=True)
+class Outcome(Generic[Detail]):
+    path: str
+    assessment: Assessment
+    detail: Detail | None = None  # only with an estimate
+
+
+@dataclass(frozen=True)
+class Task(Generic[Detail]):
+    """What to keep of each analysis. `keep` and its result must pickle, to cross processes."""
+
+    keep: Callable[[Analysis], Detail | None] | None = None
+    explain: bool = False
+
+
+class Analyser:
+    """For one thread at a time. Raises `ModelError` if the model cannot be used."""
+
+    def __init__(
+        self, model_path: Path | None = None, size_limit: int = FILE_BYTES, jobs: int = 1
+    ) -> None:
+        self.estimator = Estimator(model_path, size_limit)
+        self._model_path = model_path
+        self._jobs = jobs
+        self._previous: Program | None = None  # One author's files share a template.
+
+    def analyse(self, solution: Solution, task: Task[Detail]) -> Outcome[Detail]:
+        try:
+            analysis = self.estimator.analyse(self._text(solution), self._previous, task.explain)
+            self._previous = analysis.program or self._previous
+            detail = task.keep(analysis) if task.keep and analysis.assessment.estimate else None
+        except SourceError as error:
+            return _failure(solution, str(error))
+        except Exception as error:  # A fault of ours on one file must not lose the others.
+            self._previous = None
+            return _failure(solution, f"internal error in skill-lsp: {error!r}")
+        return Outcome(solution.path, analysis.assessment, detail)
+
+    def analyse_all(
+        self, solutions: Sequence[Solution], task: Task[Detail], progress: Progress | None = None
+    ) -> list[Outcome[Detail]]:
+        """In the order given, whatever the number of jobs."""
+        outcomes: list[Outcome[Detail]] = []
+
+        def record(outcome: Outcome[Detail]) -> None:
+            outcomes.append(outcome)
+            if progress:
+                progress(len(outcomes), len(solutions))
+
+        workers = min(self._jobs, len(solutions) // _FILES_A_WORKER[_start_method()])
+        if workers < 2:
+            for solution in solutions:
+                record(self.analyse(solution, task))
+        while len(outcomes) < len(solutions):
+            if not self._in_workers(solutions[len(outcomes) :], task, workers, record):
+                # A worker died. Trying the next file alone shows whether it was the cause.
+                suspect = solutions[len(outcomes)]
+                if not self._in_workers([suspect], task, 1, record):
+                    record(_failure(suspect, "the process that analysed the file was killed"))
+        return outcomes
+
+    def _text(self, solution: Solution) -> str:
+        limit = self.estimator.size_limit
+        if solution.problem:
+            raise SourceError(solution.problem)
+        if solution.content is None:
+            return read_source(Path(solution.path), limit)
+        if isinstance(solution.content, str):
+            return solution.content
+        refuse_oversized(len(solution.content), limit)
+        return decode_source(solution.content)
+
+    def _in_workers(
+        self,
+        solutions: Sequence[Solution],
+        task: Task[Detail],
+        workers: int,
+        record: Callable[[Outcome[Detail]], None],
+    ) -> bool:
+        """False if a worker died before the end."""
+        from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+        from multiprocessing import get_context
+
+        pool = ProcessPoolExecutor(workers, get_context(_start_method()), _start_worker, (self,))
+        batch = max(1, min(_LARGEST_BATCH, len(solutions) // (4 * workers)))
+        try:
+            outcomes: Iterator[Outcome[Detail]]
+            outcomes = pool.map(partial(_analyse_in_worker, task), solutions, chunksize=batch)
+            for outcome in outcomes:
+                record(outcome)
+        except BrokenProcessPool:
+            return False
+        finally:
+            pool.shutdown(cancel_futures=True)
+        return True
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A forked worker inherits the open model; a spawned one opens its own."""
+        return Analyser, (self._model_path, self.estimator.size_limit)
+
+
+def _failure(solution: Solution, reason: str) -> Outcome[Any]:
+    return Outcome(solution.path, Assessment("error", reason))
+
+
+def _start_method() -> str:
+    return "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
+
+
+_worker: Analyser
+
+
+def _start_worker(analyser: Analyser) -> None:
+    global _worker
+    _worker = analyser
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it without a traceback.
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _analyse_in_worker(task: Task[Detail], solution: Solution) -> Outcome[Detail]:
+    return _worker.analyse(solution, task)
