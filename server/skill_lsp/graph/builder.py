@@ -21,6 +21,8 @@ from skill_lsp.source.text import Span
 from skill_lsp.source.units import Unit
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+# Keywords that the grammar reads as names.
+_CASTS = frozenset({"static_cast", "const_cast", "dynamic_cast", "reinterpret_cast"})
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,7 +137,7 @@ def _last_lexical_uses(variables: dict[int, Variable], starts: np.ndarray) -> np
 
 @lru_cache(maxsize=4096)
 def _subtokens(name: str) -> tuple[str, ...]:
-    words = _WORD.findall(name) if name.isidentifier() else []
+    words = _WORD.findall(name) if name.isidentifier() and name not in _CASTS else []
     return tuple(dict.fromkeys(word.lower() for word in words[:8])) if len(words) > 1 else ()
 
 

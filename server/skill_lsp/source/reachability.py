@@ -54,6 +54,9 @@ class _Search:
             yield ("class", unit.scope), ("class", unit.scope)
         elif unit.role is Role.FUNCTION and in_class:
             yield ("class", unit.scope), ("named", unit.names[0])
+        elif unit.specialised_for:
+            for argument in symbols.classes.intersection(unit.specialised_for):
+                yield ("class", argument), ("class", argument)
         elif unit.role is Role.OPERATOR:
             self._tracks_operators = True
             operands = set(map(symbols.real_type, unit.types)) - _STREAMS

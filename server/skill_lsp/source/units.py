@@ -39,6 +39,7 @@ class Unit:
     types: list[str] = field(default_factory=list)  # of an alias, a variable, operands or bases
     class_name: str = ""  # the class that it defines
     fields: list[str] = field(default_factory=list)  # that class's data and nested names
+    specialised_for: list[str] = field(default_factory=list)  # K in `struct hash<K>`
     methods: list["Unit"] = field(default_factory=list)
     container: "Unit | None" = None
     is_definition: bool = False  # a function with a body
@@ -127,6 +128,9 @@ def _describe_declarators(unit: Unit, core: Node) -> None:
 def _describe_class(unit: Unit, specifier: Node, body: Node) -> None:
     unit.role = Role.CLASS
     unit.class_name = unit.names[-1] if unit.names else "{}"
+    name = specifier.child_by_field_name("name")
+    if name and "<" in (written := text_of(name)):
+        unit.specialised_for = written.partition("<")[2].split()
     clauses = (child for child in specifier.named_children if child.type == "base_class_clause")
     unit.types = [plain_name(base) for clause in clauses for base in clause.named_children]
     for member in body.named_children:
