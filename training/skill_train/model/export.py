@@ -35,7 +35,9 @@ class _Builder:
 
     def __call__(self, kind: str, *inputs: Any, name: str = "", **attributes: Any) -> str:
         name = name or f"t{next(self._numbers)}"
-        self.nodes.append(helper.make_node(kind, list(map(self.value, inputs)), [name], **attributes))
+        self.nodes.append(
+            helper.make_node(kind, list(map(self.value, inputs)), [name], **attributes)
+        )
         return name
 
     def value(self, value: str | Tensor | list[int] | float) -> str:
@@ -67,7 +69,9 @@ def _forward(op: _Builder, network: SkillNetwork) -> dict[str, Any]:
     layers = []
     for layer in network.relational_layers():
         sent = zip(SOURCE_INPUTS, layer.relations, strict=True)
-        messages = op("Concat", *(op("MatMul", op("Gather", states, s), w) for s, w in sent), axis=0)
+        messages = op(
+            "Concat", *(op("MatMul", op("Gather", states, s), w) for s, w in sent), axis=0
+        )
         loop, weighted = op.linear(states, layer.loop), op("Mul", messages, "weights")
         update = op("Relu", op("ScatterND", loop, "targets", weighted, reduction="add"))
         layers.append((layer, states, update))
@@ -109,7 +113,9 @@ def _backward(op: _Builder, network: SkillNetwork, saved: dict[str, Any]) -> str
     for depth, (layer, states, update) in reversed(list(enumerate(saved["layers"]))):
         d_update = through_relu(d_states, update)
         back = zip(targets, layer.relations, strict=True)
-        d_sent = op("Concat", *(op("MatMul", op("Gather", d_update, t), w.T) for t, w in back), axis=0)
+        d_sent = op(
+            "Concat", *(op("MatMul", op("Gather", d_update, t), w.T) for t, w in back), axis=0
+        )
         products = op("Mul", d_sent, op("Gather", states, sources))
         scores.append(op("ReduceSum", products, [1], keepdims=0))
         if depth:

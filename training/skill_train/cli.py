@@ -1,0 +1,45 @@
+"""The `skill-train` command."""
+
+from importlib import import_module
+
+import click
+
+# Imported on use: torch alone takes seconds to load.
+_COMMANDS = {
+    "label": "labelling.commands:label",
+    "label-contests": "labelling.commands:label_contests",
+    "corpus": "corpus.commands:corpus",
+    "train": "rating.commands:train",
+    "export": "rating.commands:export",
+    "evaluate": "evaluation.commands:evaluate",
+    "paper": "paper.commands:paper",
+    "cost": "cost.commands:cost",
+}
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        module, name = _COMMANDS[cmd_name].split(":")
+        try:
+            command: click.Command = getattr(import_module(f"skill_train.{module}"), name)
+        except ModuleNotFoundError as error:
+            raise click.ClickException(
+                f"skill-train needs {error.name}. In the project's folder, run:"
+                ' pip install ".[train]"'
+            ) from error
+        return command
+
+
+@click.group(cls=_LazyGroup)
+@click.version_option(package_name="skill-lsp")
+def main() -> None:
+    """Build corpora, and train, evaluate and export skill-lsp's models."""
+
+
+if __name__ == "__main__":  # as torchrun starts it
+    main()
