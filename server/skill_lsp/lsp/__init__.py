@@ -1,0 +1,34 @@
+"""The language server: the one place that knows LSP."""
+
+import gc
+import logging
+import os
+import signal
+import sys
+
+# While a large file is analysed, a hover waits this long each time it needs the interpreter.
+_SWITCH_SECONDS = 0.0002
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+
+
+def serve() -> None:
+    """Speak LSP on standard input and output, and end the process when the editor is done."""
+    # Private copies, so that a stray print or a child process cannot disturb the protocol.
+    reader, writer = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(message)s")
+
+    # Imports make many objects and no garbage.
+    gc.disable()
+    from skill_lsp.lsp.server import Server
+
+    server = Server(writer)
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    gc.enable()
+    sys.setswitchinterval(_SWITCH_SECONDS)
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Not sys.exit: finalising the interpreter under a running analysis can abort it.
+    os._exit(server.run(reader))

@@ -1,0 +1,68 @@
+"""The settings in force, and the model that they choose."""
+
+from pathlib import Path
+
+from lsprotocol.types import MessageType
+
+from skill_lsp.lsp.connection import Json
+from skill_lsp.lsp.editor import STARTUP_OPTIONS, Editor
+from skill_lsp.lsp.settings import Settings, read_settings
+from skill_lsp.runtime import ModelError
+from skill_lsp.solutions.analyser import Analyser
+
+_EXTENSION_SETTINGS = ("path", "trace")
+
+
+class Configuration:
+    def __init__(self, editor: Editor) -> None:
+        self._editor = editor
+        self._complaints: list[str] = []
+        self._loaded: tuple[tuple[str, int], Analyser | ModelError] | None = None
+        self.settings = Settings()
+
+    def update(self, values: Json) -> bool:
+        """Lay `values` over those given at the start, and say whether anything changed."""
+        values = self._editor.options | values
+        not_ours = (*STARTUP_OPTIONS, *_EXTENSION_SETTINGS)
+        settings, complaints = read_settings({k: v for k, v in values.items() if k not in not_ours})
+        if values.get("allowUnsandboxed") and not self._editor.allows_unsandboxed:
+            complaints.append(
+                "allowUnsandboxed is ignored: it counts only as true in the initialization options."
+            )
+        for complaint in complaints:
+            if complaint not in self._complaints:
+                self._editor.show(f"skill-lsp: {complaint}", MessageType.Warning)
+        changed = settings != self.settings
+        self.settings, self._complaints = settings, complaints
+        return changed
+
+    def analyser(self) -> Analyser:
+        """Raises `ModelError` if not even the shipped model can be loaded."""
+        wanted = (self.settings.model_path, self.settings.size_limit)
+        if self._loaded is None or self._loaded[0] != wanted:
+            self._loaded = wanted, self._load(*wanted)
+        loaded = self._loaded[1]
+        if isinstance(loaded, ModelError):
+            raise loaded.with_traceback(None)
+        return loaded
+
+    def _load(self, model_path: str, size_limit: int) -> Analyser | ModelError:
+        if model_path:
+            try:
+                return Analyser(self._locate(model_path), size_limit)
+            except (ModelError, RuntimeError, ValueError) as error:  # or an impossible path
+                message = f"skill-lsp: {error}. Using the shipped model."
+                self._editor.show(message, MessageType.Warning)
+        try:
+            return Analyser(None, size_limit)
+        except ModelError as error:
+            self._editor.show(f"skill-lsp: {error}. Reinstall skill-lsp.", MessageType.Error)
+            return error
+
+    def _locate(self, model_path: str) -> Path:
+        path = Path(model_path).expanduser()
+        if path.is_absolute():
+            return path
+        if not self._editor.trusted:
+            raise ModelError(f"the model {path} would come from an untrusted workspace")
+        return (self._editor.root or Path()) / path

@@ -1,0 +1,65 @@
+"""One entry for the estimate, hints for the strongest findings, and the static memory warning."""
+
+from collections.abc import Iterator
+
+from skill_lsp.lsp.connection import Json
+from skill_lsp.lsp.settings import SEVERITIES
+from skill_lsp.lsp.snapshot import View
+from skill_lsp.source.static_memory import format_size
+from skill_lsp.source.text import Span
+
+SOURCE = "skill-lsp"
+
+_OTHER_ENDS = {"LastLexicalUse": "The previous use", "NextToken": "The next token"}
+
+
+def diagnostics(view: View) -> list[Json]:
+    return [*_estimate(view), *_evidence(view), *_memory(view)]
+
+
+def _diagnostic(code: str, severity: str, extent: Json, message: str) -> Json:
+    return {
+        "range": extent,
+        "severity": SEVERITIES.index(severity) + 1,
+        "code": code,
+        "source": SOURCE,
+        "message": message,
+    }
+
+
+def _estimate(view: View) -> Iterator[Json]:
+    assessment, severity = view.snapshot.analysis.assessment, view.settings.severity
+    data = {"data": assessment.entry()}
+    if assessment.status == "error":
+        start, message = view.document.range(Span(0, 0)), f"No estimate: {assessment.reason}"
+        yield _diagnostic("refused", "information", start, message) | data
+    elif assessment.estimate and severity != "off" and (main := view.main_range):
+        message = f"Reads as a Codeforces rating of {assessment.estimate.summary}"
+        yield _diagnostic("estimate", severity, main, message) | data
+
+
+def _evidence(view: View) -> Iterator[Json]:
+    snapshot, severity = view.explained, view.settings.evidence_severity
+    if snapshot is None or severity == "off":
+        return
+    for finding in snapshot.findings:
+        here, there = view.range(finding.source, snapshot), view.range(finding.target, snapshot)
+        if here and there:
+            other_end = {
+                "location": {"uri": view.document.uri, "range": there},
+                "message": _OTHER_ENDS.get(finding.edge, "The other end of its strongest edge"),
+            }
+            yield _diagnostic("evidence", severity, here, finding.text) | {
+                "relatedInformation": [other_end],
+                "data": {"edge": finding.edge, "points": finding.points},
+            }
+
+
+def _memory(view: View) -> Iterator[Json]:
+    memory, limit = view.snapshot.memory, view.memory_limit_mb
+    largest = memory.culprit(limit)
+    if largest and (extent := view.range(largest.span, view.snapshot)):
+        size, total = format_size(largest.size_bytes or 0), format_size(memory.total_bytes)
+        others = "" if size == total else f", and all static arrays {total}"
+        message = f"`{largest.name}` takes {size}{others}: over the memory limit of {limit} MB"
+        yield _diagnostic("memory", "warning", extent, message)

@@ -1,0 +1,100 @@
+"""One version of an open file, and the way from places in earlier versions to places in it."""
+
+from bisect import bisect_left
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from pygls.uris import to_fs_path
+
+from skill_lsp.lsp.connection import Json
+from skill_lsp.source.text import ColumnUnit, LineIndex, Position, Span
+
+_REMEMBERED_EDITS = 500
+
+
+class Edit(NamedTuple):
+    """`removed` characters at `start` gave way to `inserted` others."""
+
+    start: int
+    removed: int
+    inserted: int
+
+
+def path_of(uri: str) -> Path | None:
+    """None for a buffer that is not a file, such as an untitled one."""
+    path = to_fs_path(uri)
+    return Path(path) if path else None
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    uri: str
+    version: int
+    lines: LineIndex
+    unit: ColumnUnit
+    edit_count: int = 0
+    recent_edits: tuple[Edit, ...] = ()
+
+    @property
+    def text(self) -> str:
+        return self.lines.text
+
+    def offset(self, position: Json) -> int:
+        return self.lines.offset(Position(position["line"], position["character"]), self.unit)
+
+    def position(self, offset: int) -> Json:
+        line, character = self.lines.position(offset, self.unit)
+        return {"line": line, "character": character}
+
+    def range(self, span: Span) -> Json:
+        return {"start": self.position(span.start), "end": self.position(span.end)}
+
+    def changed(self, change: Json, version: int) -> "Document":
+        start, end = 0, len(self.text)
+        if extent := change.get("range"):
+            start, end = sorted((self.offset(extent["start"]), self.offset(extent["end"])))
+        edit = _narrowed(start, self.text[start:end], change["text"])
+        return replace(
+            self,
+            version=version,
+            lines=LineIndex(self.text[:start] + change["text"] + self.text[end:]),
+            edit_count=self.edit_count + 1,
+            recent_edits=(*self.recent_edits[1 - _REMEMBERED_EDITS :], edit),
+        )
+
+    def edits_since(self, earlier: "Document") -> tuple[Edit, ...]:
+        first = len(self.recent_edits) - (self.edit_count - earlier.edit_count)
+        if first < 0:
+            return (Edit(0, len(earlier.text), len(self.text)),)
+        return self.recent_edits[first:]
+
+    def follow(self, span: Span, earlier: "Document") -> Span | None:
+        """Where a span of an earlier version is now; None if it has been edited."""
+        for start, removed, inserted in self.edits_since(earlier):
+            if start + removed <= span.start:
+                span = Span(span.start + inserted - removed, span.end + inserted - removed)
+            elif start < span.end:
+                return None
+        return span
+
+    def trace_back(self, offset: int, earlier: "Document") -> int | None:
+        """Where a character was in an earlier version; None if it was typed since."""
+        for start, removed, inserted in reversed(self.edits_since(earlier)):
+            if offset >= start + inserted:
+                offset -= inserted - removed
+            elif offset >= start:
+                return None
+        return offset
+
+
+def _narrowed(start: int, old: str, new: str) -> Edit:
+    """Some editors send a whole line, or the whole text, for one key."""
+    head = _common_prefix(old, new)
+    tail = _common_prefix(old[head:][::-1], new[head:][::-1])
+    return Edit(start + head, len(old) - head - tail, len(new) - head - tail)
+
+
+def _common_prefix(one: str, other: str) -> int:
+    lengths = range(1, min(len(one), len(other)) + 1)
+    return bisect_left(lengths, True, key=lambda length: not one.startswith(other[:length]))

@@ -1,0 +1,78 @@
+"""The editor at the other end: what it said of itself at the start, and what it can be told."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from lsprotocol import types
+
+from skill_lsp.lsp.connection import Answer, Connection, Json
+from skill_lsp.lsp.document import path_of
+from skill_lsp.lsp.settings import SECTION
+from skill_lsp.source.text import ColumnUnit
+
+# Given only at the start. Later settings can come from a workspace's own files.
+STARTUP_OPTIONS = ("trusted", "allowUnsandboxed", "richClient")
+
+# UTF-16 first: clangd 19 uses it, and Neovim warns when two servers on a buffer differ.
+_UNITS: tuple[ColumnUnit, ...] = ("utf-16", "utf-8", "utf-32")
+_REFRESHES = {
+    "diagnostics": types.WORKSPACE_DIAGNOSTIC_REFRESH,
+    "codeLens": types.WORKSPACE_CODE_LENS_REFRESH,
+    "inlayHint": types.WORKSPACE_INLAY_HINT_REFRESH,
+}
+
+
+def own_section(values: Any) -> Json:
+    """Editors send the settings bare or under the server's name."""
+    section = values.get(SECTION, values) if isinstance(values, dict) else None
+    return section if isinstance(section, dict) else {}
+
+
+class Editor:
+    def __init__(self, connection: Connection, params: Json) -> None:
+        self._protocol = connection.protocol
+        self._capabilities = params.get("capabilities")
+        self.options = own_section(params.get("initializationOptions"))
+        self.trusted = self.options.get("trusted", True) is True
+        self.allows_unsandboxed = self.options.get("allowUnsandboxed") is True
+        # It takes status notifications, and shows the results of commands itself.
+        self.is_rich = self.options.get("richClient") is True
+
+        offered = self.capability("general.positionEncodings") or ()
+        self.unit = next((unit for unit in _UNITS if unit in offered), _UNITS[0])
+        self.pulls = self.capability("textDocument.diagnostic") is not None
+        formats = self.capability("textDocument.hover.contentFormat") or ["plaintext"]
+        self.reads_markdown = formats[0] == "markdown"
+        folders = params.get("workspaceFolders") or [{"uri": params.get("rootUri") or ""}]
+        self.root: Path | None = path_of(folders[0]["uri"])
+
+    def capability(self, dotted_name: str) -> Any:
+        value = self._capabilities
+        for key in dotted_name.split("."):
+            value = value.get(key) if isinstance(value, dict) else None
+        return value
+
+    def notify(self, method: str, params: Json) -> None:
+        self._protocol.notify(method, params)
+
+    def request(self, method: str, params: Json | None = None) -> Answer:
+        return self._protocol.send_request(method, params)
+
+    def show(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
+        self.notify(types.WINDOW_SHOW_MESSAGE, {"type": kind.value, "message": message})
+
+    def refresh(self) -> None:
+        """For results that changed without an edit, which an editor would not ask for again."""
+        for feature, method in _REFRESHES.items():
+            if self.capability(f"workspace.{feature}.refreshSupport"):
+                self.request(method)
+
+    def fetch_settings(self, receive: Callable[[Json], None]) -> None:
+        def answered(answer: Answer) -> None:
+            if not answer.exception() and answer.result():
+                receive(own_section(answer.result()[0]))
+
+        if self.capability("workspace.configuration"):
+            asked = self.request(types.WORKSPACE_CONFIGURATION, {"items": [{"section": SECTION}]})
+            asked.add_done_callback(answered)

@@ -1,0 +1,158 @@
+"""Hovers. Where there is nothing to say there is none, so that clangd's stands alone."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from skill_lsp.estimate.explanation import VariableChain
+from skill_lsp.estimate.results import LEVELS, Estimate, for_people
+from skill_lsp.lsp.connection import Json
+from skill_lsp.lsp.markup import Markup, shorten, signed
+from skill_lsp.lsp.panel import EDGE_NAMES, HELD_NOTE
+from skill_lsp.lsp.snapshot import Snapshot, View
+from skill_lsp.source.static_memory import StaticArray, format_size
+from skill_lsp.source.text import Span
+
+_BAR_CELLS = 20
+_MOST_LINES = 12
+_MOST_VALUES = 10
+_NAME = re.compile(r"(\.\s*|->\s*)?\b([^\W\d]\w*)")
+
+
+def hover(view: View, position: Json, markup: Markup) -> Json | None:
+    offset = view.document.offset(position)
+    if not view.document.text[offset : offset + 1].strip():
+        return None
+    found = list(_Hover(view, offset, markup).paragraphs())
+    if not found:
+        return None
+    return {
+        "contents": markup.content(text for _, text in found),
+        "range": view.document.range(found[0][0]),
+    }
+
+
+class _Hover:
+    """Each paragraph comes with the span that it is about, in the current text."""
+
+    def __init__(self, view: View, offset: int, markup: Markup) -> None:
+        self._view, self._offset, self._markup = view, offset, markup
+        self._snapshot = view.explained or view.snapshot
+        self._explanation = self._snapshot.analysis.explanation
+
+    def paragraphs(self) -> Iterator[tuple[Span, str]]:
+        view, explanation = self._view, self._explanation
+        main = self._now(view.snapshot.main, view.snapshot)
+        if main and main.covers(self._offset):
+            if view.snapshot.estimate:
+                yield from ((main, text) for text in self._estimate(view.snapshot.estimate))
+            return
+        then = view.document.trace_back(self._offset, self._snapshot.document)
+        if then is None:
+            return
+        chain = explanation.variable_at(then) if explanation else None
+        if chain and (here := self._now(chain.here)):
+            yield here, self._chain(chain)
+        for array in self._snapshot.memory.arrays:
+            is_used_here = chain and array.span in chain.uses
+            if (is_used_here or array.span.covers(then)) and (
+                here := self._now(chain.here if chain else array.span)
+            ):
+                yield here, self._size(array)
+        if chain or not explanation:
+            yield from self._values()
+        elif unused := self._now(explanation.unused_at(then)):
+            word = self._name_here()
+            text = f"Not counted in the estimate: {self._markup.code('main')} never reaches this."
+            yield Span(*word.span(2)) if word else unused, text
+        elif (share := explanation.share_at(then)) and (head := self._now(share.head)):
+            subject = f"The {share.noun} {self._markup.code(share.name)}"
+            yield head, f"{subject} accounts for {self._points(share.points)} of the estimate."
+
+    def _now(self, span: Span | None, snapshot: Snapshot | None = None) -> Span | None:
+        earlier = (snapshot or self._snapshot).document
+        return self._view.document.follow(span, earlier) if span else None
+
+    def _points(self, points: int) -> str:
+        return f"{self._markup.bold(signed(points))} point{'s' * (abs(points) != 1)}"
+
+    def _estimate(self, estimate: Estimate) -> Iterator[str]:
+        markup = self._markup
+        low, high = map(for_people, estimate.interval)
+        rating = markup.bold(f"about {for_people(estimate.rating)}")
+        yield (
+            f"Reads as a Codeforces rating of {rating} (80% interval: {low}–{high})."
+            f" Rank: {estimate.rank}. Level: {estimate.level_text}."
+        )
+        if self._view.is_held:
+            yield HELD_NOTE
+        yield markup.block(map(_bar, LEVELS, estimate.probabilities))
+        yield f"The problem reads as rated about {for_people(estimate.difficulty)}."
+        if self._explanation:
+            yield "Rating points by kind of edge (associations, not causes):"
+            yield markup.block(
+                f"{signed(points):>5}  {EDGE_NAMES.get(edge, edge)} ({edge})"
+                for edge, points in self._explanation.totals().items()
+            )
+        if self._snapshot.memory.total_bytes:
+            yield f"Static arrays take {self._memory_total()}."
+
+    def _chain(self, chain: VariableChain) -> str:
+        name, lines = self._markup.code(chain.name), self._view.document.lines
+        if len(chain.uses) < 2:
+            return f"{name} appears only here, so it has no chain of uses."
+        uses = filter(None, map(self._now, chain.uses))
+        steps = []
+        for line, same in groupby(lines.line_of(use.start) for use in uses):
+            count = len(list(same))
+            steps.append(f"{line + 1}" + f" (×{count})" * (count > 1))
+        return (
+            f"The chain of {len(chain.uses)} uses of {name} accounts for"
+            f" {self._points(chain.points)} of the estimate."
+            f" Line{'s' * (len(steps) > 1)} {' → '.join(_elided(steps, _MOST_LINES))}."
+        )
+
+    def _size(self, array: StaticArray) -> str:
+        name = self._markup.code(array.name)
+        if array.size_bytes is None:
+            return f"The size of {name} cannot be worked out without compiling."
+        shape = ""
+        if array.dimensions and array.element_bytes:
+            factors = [f"{length:,}" for length in array.dimensions]
+            shape = f" ({' × '.join([*factors, format_size(array.element_bytes)])})"
+        size = self._markup.bold(format_size(array.size_bytes))
+        return f"{name} takes {size}{shape}. All static arrays take {self._memory_total()}."
+
+    def _memory_total(self) -> str:
+        memory = self._snapshot.memory
+        bound = "at least " * any(array.size_bytes is None for array in memory.arrays)
+        total = format_size(memory.total_bytes)
+        return f"{bound}{total} of the {self._view.memory_limit_mb} MB allowed"
+
+    def _name_here(self) -> re.Match[str] | None:
+        lines = self._view.document.lines
+        names = _NAME.finditer(lines.text, *lines.line_span(lines.line_of(self._offset)))
+        return next((name for name in names if Span(*name.span(2)).covers(self._offset)), None)
+
+    def _values(self) -> Iterator[tuple[Span, str]]:
+        forecast = self._view.forecast
+        name = self._name_here() if forecast else None
+        if not forecast or not name or name[1]:  # A member is not the variable of that name.
+            return
+        history = forecast.history(name[2], self._view.document.lines.line_of(self._offset))
+        if history and history.values:
+            span, markup = Span(*name.span(2)), self._markup
+            rows = [f"before line {n + 1:<4} {shorten(text, 90)}" for n, text in history.values]
+            yield span, f"Values on {markup.code(forecast.traced_sample)}:"
+            yield span, markup.block(_elided(rows, _MOST_VALUES))
+            if forecast.truncation:
+                yield span, forecast.truncation
+
+
+def _bar(level: str, probability: float) -> str:
+    filled = round(probability * _BAR_CELLS)
+    return f"{level:<13}{'█' * filled}{'░' * (_BAR_CELLS - filled)} {probability:4.0%}"
+
+
+def _elided(items: list[str], most: int) -> list[str]:
+    return items if len(items) <= most else [*items[: most - 3], "…", *items[-2:]]

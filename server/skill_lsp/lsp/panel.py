@@ -1,0 +1,73 @@
+"""Additions to LSP, for editors that draw a status bar and a panel of their own."""
+
+from skill_lsp.estimate.explanation import Share
+from skill_lsp.estimate.results import for_people
+from skill_lsp.lsp.connection import Json
+from skill_lsp.lsp.snapshot import Snapshot, View
+
+STATUS_NOTIFICATION = "skill-lsp/status"
+EDGES_REQUEST = "skill-lsp/edges"
+
+HELD_NOTE = "This is the estimate from before the edit that broke the syntax."
+EDGE_NAMES = {
+    "Child": "structure",
+    "NextToken": "token order",
+    "LastLexicalUse": "variable reuse",
+    "UsesSubtoken": "names",
+}
+_MOST_EDGES = 60
+
+
+def status(view: View) -> Json:
+    """`label` is short, and None where there is no estimate; `detail` is a sentence or two."""
+    estimate = view.snapshot.estimate
+    label, detail = None, f"No estimate: {view.snapshot.analysis.assessment.reason}."
+    if estimate:
+        low, high = map(for_people, estimate.interval)
+        label = f"{for_people(estimate.rating)} ({low}–{high})"
+        detail = f"Reads as a Codeforces rating of {estimate.summary}."
+        detail += f" {HELD_NOTE}" * view.is_held
+    return {"uri": view.document.uri, "label": label, "detail": detail, "held": view.is_held}
+
+
+def edges(view: View, position: Json | None) -> Json:
+    """The function at `position`, or else `main`, with its strongest edges."""
+    snapshot = view.explained
+    explanation = snapshot.analysis.explanation if snapshot else None
+    functions = explanation.functions() if explanation else []
+    if not (snapshot and explanation and functions):
+        return status(view) | {"function": None, "functions": [], "findings": []}
+
+    # Code and edges are drawn as they were analysed; only jumps follow later edits.
+    then = snapshot.document
+    cursor = view.document.trace_back(view.document.offset(position), then) if position else None
+    places = [cursor, snapshot.main.start if snapshot.main else None]
+    around = (f for at in places if at is not None for f in functions if f.whole.covers(at))
+    chosen = next(around, functions[0])
+    first, last = map(then.lines.line_of, chosen.whole)
+    drawing = {
+        "firstLine": first,
+        "lines": [then.text[slice(*then.lines.line_span(n))] for n in range(first, last + 1)],
+        "edges": [
+            {
+                "kind": EDGE_NAMES.get(edge.relation, edge.relation),
+                "from": then.range(edge.source),
+                "to": then.range(edge.target),
+                "jump": view.range(edge.source, snapshot),
+                "points": round(edge.points, 1),
+            }
+            for edge in explanation.edges_within(chosen.whole, _MOST_EDGES)
+        ],
+    }
+    return status(view) | {
+        "function": _function(view, snapshot, chosen) | drawing,
+        "functions": [_function(view, snapshot, share) for share in functions],
+        "findings": [
+            {"text": each.text, "points": each.points, "jump": view.range(each.source, snapshot)}
+            for each in snapshot.findings
+        ],
+    }
+
+
+def _function(view: View, snapshot: Snapshot, share: Share) -> Json:
+    return {"name": share.name, "points": share.points, "jump": view.range(share.head, snapshot)}

@@ -1,0 +1,139 @@
+"""Which handler answers which message."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, BinaryIO
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidRequest
+
+from skill_lsp.lsp.annotations import code_actions, code_lenses, inlay_hints
+from skill_lsp.lsp.commands import COMMANDS, Commands
+from skill_lsp.lsp.configuration import Configuration
+from skill_lsp.lsp.connection import Answer, Connection, Json
+from skill_lsp.lsp.diagnostics import SOURCE, diagnostics
+from skill_lsp.lsp.editor import Editor, own_section
+from skill_lsp.lsp.hover import hover
+from skill_lsp.lsp.markup import Markup
+from skill_lsp.lsp.panel import EDGES_REQUEST, edges
+from skill_lsp.lsp.settings import SECTION, schema
+from skill_lsp.lsp.snapshot import View
+from skill_lsp.lsp.tasks import Tasks
+from skill_lsp.lsp.workspace import Workspace
+
+Handler = Callable[[Json], Any]
+
+
+class Server:
+    """The life cycle. Between `initialize` and `shutdown` there is a session."""
+
+    def __init__(self, writer: BinaryIO) -> None:
+        self._connection = Connection(writer)
+        self._session: Session | None = None
+        self._is_shut_down = False
+        self._connection.handle(types.INITIALIZE, self._initialize)
+        self._connection.handle(types.SHUTDOWN, self._shut_down)
+        self._connection.handle(types.EXIT, lambda _: self._connection.stop())
+
+    def run(self, reader: BinaryIO) -> int:
+        """Returns the exit status that LSP asks for."""
+        with suppress(KeyboardInterrupt, BrokenPipeError):
+            self._connection.listen(reader)
+        if self._session:
+            self._session.tasks.stop()
+        return 0 if self._is_shut_down else 1
+
+    def _initialize(self, params: Json) -> Json:
+        if self._session:
+            raise JsonRpcInvalidRequest("The server is initialized already.")
+        self._session = Session(Editor(self._connection, params))
+        for method, handler in self._session.handlers().items():
+            self._connection.handle(method, handler)
+        return {"capabilities": self._session.capabilities(), "serverInfo": {"name": SOURCE}}
+
+    def _shut_down(self, _: Json) -> None:
+        self._is_shut_down = True
+        if self._session:
+            self._session.workspace.close_all()
+            self._session.tasks.stop()
+
+
+class Session:
+    def __init__(self, editor: Editor) -> None:
+        self._editor = editor
+        self._configuration = Configuration(editor)
+        self._configuration.update({})
+        self.workspace = Workspace(editor, self._configuration)
+        self.tasks = Tasks(editor)
+        self._commands = Commands(editor, self._configuration, self.workspace, self.tasks)
+
+    def capabilities(self) -> Json:
+        pull = {"identifier": SOURCE, "interFileDependencies": False, "workspaceDiagnostics": False}
+        incremental = types.TextDocumentSyncKind.Incremental.value
+        return {
+            "positionEncoding": self._editor.unit,
+            "textDocumentSync": {"openClose": True, "change": incremental, "save": True},
+            "hoverProvider": True,
+            "codeLensProvider": {},
+            "codeActionProvider": True,
+            "inlayHintProvider": True,
+            "executeCommandProvider": {"commands": COMMANDS, "workDoneProgress": True},
+        } | ({"diagnosticProvider": pull} if self._editor.pulls else {})
+
+    def handlers(self) -> dict[str, Handler]:
+        markup, commands = Markup(self._editor.reads_markdown), self._commands
+        return {
+            types.INITIALIZED: self._initialized,
+            types.SET_TRACE: lambda _: None,
+            types.WORKSPACE_DID_CHANGE_CONFIGURATION: self._settings_changed,
+            types.TEXT_DOCUMENT_DID_OPEN: self.workspace.open,
+            types.TEXT_DOCUMENT_DID_CHANGE: self.workspace.change,
+            types.TEXT_DOCUMENT_DID_SAVE: self.workspace.save,
+            types.TEXT_DOCUMENT_DID_CLOSE: self._closed,
+            types.TEXT_DOCUMENT_DIAGNOSTIC: self._pull_diagnostics,
+            types.TEXT_DOCUMENT_HOVER: self._reading(
+                lambda view, params: hover(view, params["position"], markup), hurried=True
+            ),
+            types.TEXT_DOCUMENT_CODE_LENS: self._reading(
+                lambda view, _: code_lenses(view, commands)
+            ),
+            types.TEXT_DOCUMENT_CODE_ACTION: self._reading(
+                lambda view, params: code_actions(view, params, commands), hurried=True
+            ),
+            types.TEXT_DOCUMENT_INLAY_HINT: self._reading(
+                lambda view, params: inlay_hints(view, params["range"])
+            ),
+            EDGES_REQUEST: self._reading(lambda view, params: edges(view, params.get("position"))),
+            types.WORKSPACE_EXECUTE_COMMAND: commands.execute,
+            types.WINDOW_WORK_DONE_PROGRESS_CANCEL: self.tasks.cancel_progress,
+        }
+
+    def _reading(self, feature: Callable[[View, Json], Any], *, hurried: bool = False) -> Handler:
+        return lambda params: self.workspace.answer(
+            params["textDocument"]["uri"], lambda view: feature(view, params), hurried=hurried
+        )
+
+    def _pull_diagnostics(self, params: Json) -> Answer:
+        return self.workspace.answer(
+            params["textDocument"]["uri"],
+            lambda view: {"kind": "full", "items": diagnostics(view)},
+            if_closed={"kind": "full", "items": []},
+        )
+
+    def _closed(self, params: Json) -> None:
+        self._commands.cancel_forecast(params["textDocument"]["uri"])
+        self.workspace.close(params)
+
+    def _initialized(self, _: Json) -> None:
+        self._editor.fetch_settings(lambda values: self._apply(values) if values else None)
+
+    def _settings_changed(self, params: Json) -> None:
+        sent = params.get("settings")
+        if isinstance(sent, dict) and sent.keys() & {SECTION, *schema()}:
+            self._apply(own_section(sent))
+        else:
+            self._editor.fetch_settings(self._apply)
+
+    def _apply(self, values: Json) -> None:
+        if self._configuration.update(values):
+            self.workspace.reanalyse_all()

@@ -1,0 +1,98 @@
+"""What is known of one version of a file, and what is shown of it while the text moves on."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from skill_lsp.estimate.estimator import Analysis
+from skill_lsp.estimate.findings import Finding
+from skill_lsp.estimate.results import Assessment, Estimate
+from skill_lsp.lsp.configuration import Configuration
+from skill_lsp.lsp.connection import Json, log
+from skill_lsp.lsp.document import Document
+from skill_lsp.lsp.settings import Settings
+from skill_lsp.runtime import ModelError
+from skill_lsp.source.limits import SourceError, refuse_oversized
+from skill_lsp.source.program import Program
+from skill_lsp.source.static_memory import StaticMemory, static_memory
+from skill_lsp.source.text import Span
+
+if TYPE_CHECKING:
+    from skill_lsp.trace.result import Forecast
+
+# More than this since the last good version is new code, not a statement half typed.
+_HELD_CHARACTERS = 400
+_NO_ARRAYS = StaticMemory(())
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    document: Document
+    analysis: Analysis
+    main: Span | None = None
+    memory: StaticMemory = _NO_ARRAYS
+    findings: tuple[Finding, ...] = ()
+
+    @property
+    def estimate(self) -> Estimate | None:
+        return self.analysis.assessment.estimate
+
+    @property
+    def lacks_evidence(self) -> bool:
+        return self.estimate is not None and self.analysis.explanation is None
+
+    def outlasts(self, newer: "Snapshot") -> bool:
+        """Whether this estimate should stay, because a small edit has broken the syntax."""
+        before, after = self.analysis.program, newer.analysis.program
+        if not (self.estimate and self.main and before and after):
+            return False
+        errors = after.syntax_errors
+        is_broken = errors > before.syntax_errors or (errors > 0 and newer.main is None)
+        typed = sum(e.removed + e.inserted for e in newer.document.edits_since(self.document))
+        return (
+            is_broken
+            and typed <= _HELD_CHARACTERS
+            and newer.document.follow(self.main, self.document) is not None
+        )
+
+
+def take_snapshot(
+    document: Document, configuration: Configuration, previous: Program | None, explain: bool
+) -> Snapshot:
+    """Never raises: whatever goes wrong becomes the reason why there is no estimate."""
+    text, settings = document.text, configuration.settings
+    try:
+        refuse_oversized(len(text.encode(errors="replace")), settings.size_limit)
+        analysis = configuration.analyser().estimator.analyse(text, previous, explain)
+        if analysis.source is None:
+            return Snapshot(document, analysis)
+        findings = analysis.explanation.findings(settings.findings) if analysis.explanation else []
+        memory = static_memory(analysis.source.program)
+        return Snapshot(document, analysis, analysis.source.main_name(), memory, tuple(findings))
+    except (ModelError, SourceError) as error:
+        reason = str(error)
+    except Exception:
+        log.exception("Analysing %s failed", document.uri)
+        reason = "the analysis failed; the server's log has the details"
+    return Snapshot(document, Analysis(Assessment("error", reason)))
+
+
+@dataclass(frozen=True)
+class View:
+    """All that a feature reads. Either snapshot may be of an earlier version than `document`."""
+
+    document: Document
+    snapshot: Snapshot
+    explained: Snapshot | None  # the newest with evidence
+    settings: Settings
+    memory_limit_mb: int
+    is_held: bool  # the syntax is broken, and `snapshot` is the last good version
+    forecast: "Forecast | None"  # of exactly this text
+
+    def range(self, span: Span | None, snapshot: Snapshot) -> Json | None:
+        """Where a span of that snapshot is now; None if it has been edited."""
+        span = self.document.follow(span, snapshot.document) if span else None
+        return self.document.range(span) if span else None
+
+    @property
+    def main_range(self) -> Json | None:
+        return self.range(self.snapshot.main, self.snapshot)

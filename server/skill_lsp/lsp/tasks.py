@@ -1,0 +1,103 @@
+"""Long commands, each on a thread of its own, with progress and cancellation."""
+
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future, wait
+from threading import Event, Thread
+from typing import Any
+from uuid import uuid4
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
+from skill_lsp.lsp.connection import Answer, Json, fulfil
+from skill_lsp.lsp.editor import Editor
+
+_REPLY_SECONDS = 2.0
+_STOP_SECONDS = 3.0
+
+
+class Task:
+    def __init__(self, editor: Editor, token: int | str | None) -> None:
+        self._editor = editor
+        self._stopped = Event()
+        self._percentage = 0
+        self.token = token
+        self.answer: Answer = Future()
+        self.ended: Future[None] = Future()
+
+    def cancel(self) -> None:
+        self._stopped.set()
+
+    def is_cancelled(self) -> bool:
+        return self._stopped.is_set() or self.answer.cancelled()
+
+    def begin(self, title: str) -> None:
+        if self.token is None and self._editor.capability("window.workDoneProgress"):
+            token = str(uuid4())
+            created = self._editor.request(types.WINDOW_WORK_DONE_PROGRESS_CREATE, {"token": token})
+            try:
+                created.result(_REPLY_SECONDS)
+                self.token = token
+            except (JsonRpcException, TimeoutError):
+                created.cancel()
+        self._send({"kind": "begin", "title": title, "cancellable": True, "percentage": 0})
+
+    def report(self, message: str, fraction: float) -> None:
+        """At most once for each per cent, however many files there are."""
+        if (percentage := int(fraction * 100)) > self._percentage:
+            self._percentage = percentage
+            self._send({"kind": "report", "message": message, "percentage": percentage})
+
+    def end(self) -> None:
+        self._send({"kind": "end"})
+
+    def _send(self, value: Json) -> None:
+        if self.token is not None:
+            self._editor.notify(types.PROGRESS, {"token": self.token, "value": value})
+
+
+class Tasks:
+    def __init__(self, editor: Editor) -> None:
+        self._editor = editor
+        self._running: dict[Task, Hashable] = {}
+
+    def start(
+        self, key: Hashable, title: str, token: int | str | None, work: Callable[[Task], Any]
+    ) -> Answer:
+        """A task that is running under the same key is cancelled."""
+        self.cancel(key)
+        task = Task(self._editor, token)
+        self._running[task] = key
+
+        def perform() -> Any:
+            try:
+                task.begin(title)
+                self._editor.refresh()
+                return work(task)
+            finally:
+                del self._running[task]
+                task.ended.set_result(None)
+                task.end()
+                self._editor.refresh()
+
+        Thread(target=fulfil, args=(task.answer, perform), name=title, daemon=True).start()
+        return task.answer
+
+    def is_running(self, key: Hashable) -> bool:
+        return key in self._running.copy().values()
+
+    def cancel(self, key: Hashable | None = None) -> None:
+        """All of them, if there is no key."""
+        for task, its_key in self._running.copy().items():
+            if key in (None, its_key):
+                task.cancel()
+
+    def cancel_progress(self, params: Json) -> None:
+        for task in self._running.copy():
+            if task.token == params["token"]:
+                task.cancel()
+
+    def stop(self) -> None:
+        """Waits, so that no compiler or solution outlives the server."""
+        self.cancel()
+        wait([task.ended for task in self._running.copy()], _STOP_SECONDS)

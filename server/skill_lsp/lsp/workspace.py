@@ -1,0 +1,229 @@
+"""The open files, and when each is analysed and published.
+
+The newest version always gets a publication, an overtaken one gets none, and nothing follows a
+close. While a small edit has broken the syntax the last good estimate stays, until the file is
+saved or left alone.
+"""
+
+from collections.abc import Callable
+from concurrent.futures import Future, InvalidStateError
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from threading import RLock
+from time import thread_time
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from lsprotocol import types
+
+from skill_lsp.lsp.configuration import Configuration
+from skill_lsp.lsp.connection import Answer, Json, fulfil
+from skill_lsp.lsp.diagnostics import diagnostics
+from skill_lsp.lsp.document import Document, path_of
+from skill_lsp.lsp.editor import Editor
+from skill_lsp.lsp.panel import STATUS_NOTIFICATION, status
+from skill_lsp.lsp.scheduler import Scheduler
+from skill_lsp.lsp.snapshot import Snapshot, View, take_snapshot
+from skill_lsp.source.program import Program
+from skill_lsp.source.text import LineIndex
+from skill_lsp.trace.errors import ForecastError
+from skill_lsp.trace.samples import find_limits
+
+if TYPE_CHECKING:
+    from skill_lsp.trace.result import Forecast
+
+LARGE_CHARACTERS = 12_000  # From here on the estimate goes out first, and the evidence at a pause.
+_EVIDENCE_PAUSE_SECONDS = 0.1
+_HOLD_SECONDS = 15.0
+_CHEAP_SECONDS = 0.03
+_LONGEST_REST_SECONDS = 0.5
+
+Feature = Callable[[View], Any]
+
+
+class _Question(NamedTuple):
+    answer: Answer
+    feature: Feature
+    if_closed: Any
+
+
+@dataclass(eq=False)
+class OpenFile:
+    document: Document
+    turn: int = 0  # counts the reasons to analyse again
+    finished_turn: int = -1
+    saved: Document | None = None
+    forecast: "tuple[str, Forecast] | None" = None  # with the text that was run
+    waiting: list[_Question] = field(default_factory=list)
+    # Only the analysis thread writes the rest.
+    snapshot: Snapshot | None = None
+    explained: Snapshot | None = None
+    is_held: bool = False
+    program: Program | None = None
+    reported: Document | None = None
+    limit_read_for: Document | None = None
+    stated_memory_mb: int | None = None
+
+    @property
+    def is_large(self) -> bool:
+        return len(self.document.text) > LARGE_CHARACTERS
+
+
+class Workspace:
+    def __init__(self, editor: Editor, configuration: Configuration) -> None:
+        self._editor = editor
+        self._configuration = configuration
+        self._files: dict[str, OpenFile] = {}  # by the URI exactly as sent
+        self._lock = RLock()
+        self._scheduler = Scheduler()
+
+    def open(self, params: Json) -> None:
+        item = params["textDocument"]
+        uri = item["uri"]
+        document = Document(uri, item["version"], LineIndex(item["text"]), self._editor.unit)
+        with self._lock:
+            self._forget(uri)
+            self._files[uri] = OpenFile(document, saved=document)
+            self._invalidate(self._files[uri])
+
+    def change(self, params: Json) -> None:
+        item = params["textDocument"]
+        if file := self._files.get(item["uri"]):
+            document = file.document
+            # With no changes, the version still moves.
+            for change in params["contentChanges"] or [{"text": document.text}]:
+                document = document.changed(change, item["version"])
+            with self._lock:
+                file.document = document
+                self._invalidate(file)
+
+    def save(self, params: Json) -> None:
+        if file := self._files.get(params["textDocument"]["uri"]):
+            file.saved = file.document
+            self._invalidate(file)
+
+    def close(self, params: Json) -> None:
+        uri = params["textDocument"]["uri"]
+        with self._lock:
+            self._forget(uri)
+            if not self._editor.pulls:
+                emptied = {"uri": uri, "diagnostics": []}
+                self._editor.notify(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, emptied)
+
+    def close_all(self) -> None:
+        with self._lock:
+            for uri in list(self._files):
+                self._forget(uri)
+
+    def reanalyse_all(self) -> None:
+        with self._lock:
+            for file in self._files.values():
+                self._invalidate(file)
+
+    def document(self, uri: str) -> Document | None:
+        file = self._files.get(uri)
+        return file.document if file else None
+
+    def remember_forecast(self, document: Document, forecast: "Forecast") -> None:
+        if file := self._files.get(document.uri):
+            file.forecast = document.text, forecast
+
+    def answer(
+        self, uri: str, feature: Feature, *, hurried: bool = False, if_closed: Any = None
+    ) -> Answer:
+        """Of the newest version. If `hurried`, a large file answers from what is known already."""
+        answer: Answer = Future()
+        with self._lock:
+            file = self._files.get(uri)
+            if file is None:
+                answer.set_result(if_closed)
+            elif file.finished_turn == file.turn or (hurried and file.is_large and file.explained):
+                fulfil(answer, partial(feature, self._view(file)))
+            else:
+                file.waiting = [each for each in file.waiting if not each.answer.cancelled()]
+                file.waiting.append(_Question(answer, feature, if_closed))
+        return answer
+
+    def _forget(self, uri: str) -> None:
+        if file := self._files.pop(uri, None):
+            file.turn += 1
+            self._scheduler.drop(file)
+            for question in file.waiting:
+                with suppress(InvalidStateError):  # cancelled
+                    question.answer.set_result(question.if_closed)
+
+    def _invalidate(self, file: OpenFile) -> None:
+        with self._lock:
+            file.turn += 1
+            explain = self._editor.pulls or not file.is_large
+            self._scheduler.submit(file, partial(self._analyse, file, file.turn, explain=explain))
+
+    def _analyse(self, file: OpenFile, turn: int, *, explain: bool, may_hold: bool = True) -> None:
+        started = thread_time()
+        with self._lock:
+            if turn != file.turn:
+                return
+            document, saved = file.document, file.saved
+        if file.limit_read_for is not saved:
+            file.limit_read_for, file.stated_memory_mb = saved, _stated_memory_mb(document.uri)
+        snapshot = take_snapshot(document, self._configuration, file.program, explain)
+        file.program = snapshot.analysis.program
+        may_hold = may_hold and document is not saved
+
+        with self._lock:
+            if self._files.get(document.uri) is not file:
+                return
+            file.is_held = bool(may_hold and file.snapshot and file.snapshot.outlasts(snapshot))
+            if not file.is_held:
+                file.snapshot = snapshot
+                if not snapshot.lacks_evidence:
+                    file.explained = snapshot if snapshot.estimate else None
+            if turn != file.turn:
+                # Keys are coming faster than analyses: leave the editor some of the processor.
+                if (cost := thread_time() - started) > _CHEAP_SECONDS:
+                    self._scheduler.postpone(file, min(cost / 2, _LONGEST_REST_SECONDS))
+                return
+            is_complete = file.is_held or not snapshot.lacks_evidence
+            self._report(file, is_complete)
+            if file.is_held or not is_complete:
+                pause = _HOLD_SECONDS if file.is_held else _EVIDENCE_PAUSE_SECONDS
+                finish = partial(self._analyse, file, turn, explain=True, may_hold=False)
+                self._scheduler.follow_up(file, finish, pause)
+
+    def _report(self, file: OpenFile, is_complete: bool) -> None:
+        view, document = self._view(file), file.document
+        if not self._editor.pulls:
+            params = {"uri": document.uri, "version": document.version}
+            found = {"diagnostics": diagnostics(view)}
+            self._editor.notify(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params | found)
+        if self._editor.is_rich:
+            self._editor.notify(STATUS_NOTIFICATION, status(view))
+        if is_complete:
+            waiting, file.waiting, file.finished_turn = file.waiting, [], file.turn
+            for question in waiting:
+                fulfil(question.answer, partial(question.feature, view))
+            if file.reported is document:
+                self._scheduler.submit("refresh", self._editor.refresh)
+            file.reported = document
+
+    def _view(self, file: OpenFile) -> View:
+        assert file.snapshot is not None
+        settings = self._configuration.settings
+        text_run, forecast = file.forecast or (None, None)
+        return View(
+            file.document,
+            file.snapshot,
+            file.explained,
+            settings,
+            file.stated_memory_mb or settings.memory_limit,
+            file.is_held,
+            forecast if text_run == file.document.text else None,
+        )
+
+
+def _stated_memory_mb(uri: str) -> int | None:
+    # A damaged store is named when a forecast is asked for, not whenever a file is opened.
+    with suppress(ForecastError, OSError, ValueError):
+        if path := path_of(uri):
+            return find_limits(path).memory_mb
+    return None
