@@ -1,0 +1,22 @@
+"""Estimates the Codeforces rating behind C++ contest solutions: `estimate` and `profile`."""
+
+from importlib import import_module
+
+TYPE_CHECKING = False  # Importing `typing` would take longer than all the rest of this file.
+if TYPE_CHECKING:
+    from skill_lsp.api import ModelError, Result, estimate, profile
+else:
+    # The function shares its name with a subpackage, whose first import would hide it.
+    import_module("skill_lsp.estimate")
+    del estimate
+
+    def __getattr__(name):
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module("skill_lsp.api"), name)
+
+    def __dir__():
+        return __all__
+
+
+__all__ = ["ModelError", "Result", "estimate", "profile"]

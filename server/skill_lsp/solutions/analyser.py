@@ -15,7 +15,6 @@ from skill_lsp.estimate.results import Assessment
 from skill_lsp.solutions.walk import Solution
 from skill_lsp.source.files import decode_source, read_source
 from skill_lsp.source.limits import FILE_BYTES, SourceError, refuse_oversized
-from skill_lsp.source.program import Program
 
 Detail = TypeVar("Detail")
 # Called with (files done, files in all). An exception from it ends the run.
@@ -42,7 +41,7 @@ class Task(Generic[Detail]):
 
 
 class Analyser:
-    """For one thread at a time. Raises `ModelError` if the model cannot be used."""
+    """Threads may share one. Raises `ModelError` if the model cannot be used."""
 
     def __init__(
         self, model_path: Path | None = None, size_limit: int = FILE_BYTES, jobs: int = 1
@@ -50,17 +49,18 @@ class Analyser:
         self.estimator = Estimator(model_path, size_limit)
         self._model_path = model_path
         self._jobs = jobs
-        self._previous: Program | None = None  # One author's files share a template.
+        # Each thread's last program: one author's files share a template.
+        self._recent = threading.local()
 
     def analyse(self, solution: Solution, task: Task[Detail]) -> Outcome[Detail]:
+        previous = getattr(self._recent, "program", None)
         try:
-            analysis = self.estimator.analyse(self._text(solution), self._previous, task.explain)
-            self._previous = analysis.program or self._previous
+            analysis = self.estimator.analyse(self._text(solution), previous, task.explain)
+            self._recent.program = analysis.program or previous
             detail = task.keep(analysis) if task.keep and analysis.assessment.estimate else None
         except SourceError as error:
             return _failure(solution, str(error))
         except Exception as error:  # A fault of ours on one file must not lose the others.
-            self._previous = None
             return _failure(solution, f"internal error in skill-lsp: {error!r}")
         return Outcome(solution.path, analysis.assessment, detail)
 

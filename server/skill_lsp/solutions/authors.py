@@ -22,9 +22,14 @@ class Author:
     skipped: tuple[Outcome[Any], ...]  # files without an estimate
 
     @property
+    def left_out(self) -> tuple[Outcome[Any], ...]:
+        """The skipped files, after the folder itself if it has no estimate."""
+        own = self.profile.assessment
+        return self.skipped if own.estimate else (Outcome(self.path, own), *self.skipped)
+
+    @property
     def has_errors(self) -> bool:
-        assessments = [self.profile.assessment, *(file.assessment for file in self.skipped)]
-        return any(assessment.status == "error" for assessment in assessments)
+        return any(each.assessment.status == "error" for each in self.left_out)
 
     def entry(self) -> dict[str, Any]:
         """As `profile --format json` prints it."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from skill_lsp.estimate.estimator import Analysis
+from skill_lsp.estimate.findings import Finding
 from skill_lsp.source.text import LineIndex, Position, Span
 
 FINDINGS = 6  # for each solution, unless the user asks for another number
@@ -30,6 +31,7 @@ class Evidence:
     target: Place
     points: int
     text: str
+    excerpts: tuple[Place, ...]  # the places to show, in order; one if both start on one line
 
     def entry(self) -> dict[str, Any]:
         """As `check --format json` prints it."""
@@ -54,13 +56,17 @@ def locate(analysis: Analysis, limit: int = FINDINGS) -> Located:
     lines = LineIndex(analysis.source.program.text)
     main = analysis.source.main_name()
     findings = analysis.explanation.findings(limit) if analysis.explanation else []
-    return Located(
-        _place(lines, main) if main else None,
-        tuple(
-            Evidence(f.edge, _place(lines, f.source), _place(lines, f.target), f.points, f.text)
-            for f in findings
-        ),
-    )
+    evidence = tuple(_evidence(lines, finding) for finding in findings)
+    return Located(_place(lines, main) if main else None, evidence)
+
+
+def _evidence(lines: LineIndex, finding: Finding) -> Evidence:
+    source, target = _place(lines, finding.source), _place(lines, finding.target)
+    excerpts = sorted([source, target])
+    if source.start.line == target.start.line:
+        starts, ends = zip(finding.source, finding.target, strict=True)
+        excerpts = [_place(lines, Span(min(starts), max(ends)))]
+    return Evidence(finding.edge, source, target, finding.points, finding.text, tuple(excerpts))
 
 
 def _place(lines: LineIndex, span: Span) -> Place:

@@ -1,0 +1,81 @@
+"""The Python API, for notebooks and judges."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from typing import Literal
+
+from skill_lsp.estimate.results import Assessment
+from skill_lsp.runtime import ModelError
+from skill_lsp.solutions.analyser import Analyser, Task
+from skill_lsp.solutions.authors import READINGS
+from skill_lsp.solutions.evidence import Evidence, locate
+from skill_lsp.solutions.walk import Solution
+
+__all__ = ["ModelError", "Result", "estimate", "profile"]
+
+ModelPath = str | Path | None
+
+
+@dataclass(frozen=True)
+class Result:
+    """The fields of the command line's JSON. Unless `status` is "ok" there is only a `reason`."""
+
+    status: Literal["ok", "abstained", "error"]
+    reason: str | None
+    summary: str  # for people: the rounded rating beside its interval, or the reason
+    files: int  # distinct solutions counted
+    rating: int | None = None
+    interval: tuple[int, int] | None = None
+    level: str | None = None
+    probabilities: dict[str, float] | None = None
+    difficulty: int | None = None
+    evidence: tuple[Evidence, ...] = ()
+    skipped: dict[int, str] = field(default_factory=dict)  # a text's position, to the reason
+
+    def __str__(self) -> str:
+        return self.summary
+
+
+def estimate(text: str | bytes, *, explain: bool = False, model: ModelPath = None) -> Result:
+    """The rating that one solution's author reads as having; with `explain`, also the evidence.
+
+    Bad input gives a result with a reason. Only an unusable model raises, with `ModelError`.
+    """
+    outcome = _analyser(model).analyse(_solution(text), Task(locate if explain else None, explain))
+    evidence = outcome.detail.evidence if outcome.detail else ()
+    return _result(outcome.assessment, int(outcome.assessment.status == "ok"), evidence, {})
+
+
+def profile(texts: Iterable[str | bytes], *, model: ModelPath = None) -> Result:
+    """One estimate from many solutions by one author. Copies and near-copies count once."""
+    if isinstance(texts, str | bytes):
+        raise TypeError("profile() takes a list of texts; for one text, call estimate()")
+    analyser = _analyser(model)
+    outcomes = [analyser.analyse(_solution(text), READINGS) for text in texts]
+    pooled = analyser.estimator.profile(each.detail for each in outcomes if each.detail)
+    skipped = {n: why for n, each in enumerate(outcomes) if (why := each.assessment.reason)}
+    return _result(pooled.assessment, pooled.files, (), skipped)
+
+
+@lru_cache(maxsize=4)
+def _analyser(model: ModelPath) -> Analyser:
+    return Analyser(Path(model) if model else None)
+
+
+def _solution(text: object) -> Solution:
+    if not isinstance(text, str | bytes):
+        raise TypeError(f"expected source code as str or bytes, not {type(text).__name__}")
+    return Solution("", text)
+
+
+def _result(
+    assessment: Assessment, files: int, evidence: tuple[Evidence, ...], skipped: dict[int, str]
+) -> Result:
+    fields = assessment.entry()
+    summary = f"no estimate: {assessment.reason}"
+    if assessment.estimate:
+        fields["interval"] = assessment.estimate.interval
+        summary = assessment.estimate.summary
+    return Result(**fields, summary=summary, files=files, evidence=evidence, skipped=skipped)

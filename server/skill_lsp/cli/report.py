@@ -1,0 +1,59 @@
+"""`skill-lsp report`."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from skill_lsp.cli import running
+from skill_lsp.solutions.printable import printable
+
+
+@click.command()
+@running.folders_argument
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(dir_okay=False, readable=False, path_type=Path),
+    metavar="FILE.html",
+    help="The page to write.",
+)
+@click.option("--title", default="Skill report", show_default=True, help="The page's heading.")
+@running.jobs_option
+@running.model_option
+def report(
+    folders: Sequence[str], output: Path, title: str, jobs: int | None, model: Path | None
+) -> None:
+    """Write one HTML page on a class, or on one author over time.
+
+    Each DIR holds one author's solutions. The page works offline, and holds source code.
+    """
+    name = printable(str(output))
+    if output.suffix.lower() not in (".html", ".htm") and os.path.lexists(output):
+        raise click.BadParameter(f"{name} exists and is not an .html file", param_hint="-o")
+    if not os.access(output.parent, os.W_OK):
+        raise click.ClickException(f"cannot write {name}: its folder is missing or read-only")
+    analyser = running.open_analyser(model, jobs)
+    from skill_lsp.report.gather import gather
+    from skill_lsp.report.page import render, write_whole
+
+    with running.progress_bar() as progress:
+        sections = gather(analyser, list(dict.fromkeys(folders)), progress)
+    authors = [section.author for section in sections]
+    running.list_errors(authors)
+    if not any(author.profile.files for author in authors):
+        raise click.ClickException(f"no solution could be estimated, so {name} was not written")
+    try:
+        write_whole(output, render(sections, title, analyser.estimator.model.name))
+    except OSError as error:
+        raise click.ClickException(f"cannot write {name}: {error.strerror}") from error
+    click.echo(
+        f"Wrote {name}. Authors estimated: {sum(bool(each.profile.files) for each in authors)}"
+        f" of {len(authors)}. Solutions counted: {sum(each.profile.files for each in authors):,}."
+        f" Files skipped: {sum(len(each.skipped) + each.copies for each in authors):,}."
+    )
+    running.note_if_class(folders)
+    if any(author.has_errors for author in authors):
+        raise SystemExit(1)

@@ -1,0 +1,121 @@
+"""What `check`, `profile` and `report` share: options, the analyser and the progress bar."""
+
+import gc
+import os
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from skill_lsp.solutions.printable import printable
+
+if TYPE_CHECKING:
+    from rich.progress import Progress as Bar
+
+    from skill_lsp.solutions.analyser import Analyser, Progress
+    from skill_lsp.solutions.authors import Author
+
+# A path that cannot be read is one bad input, not a usage error.
+ANY_PATH = click.Path(readable=False, allow_dash=True)
+
+folders_argument = click.argument(
+    "folders", metavar="DIR...", nargs=-1, required=True, type=ANY_PATH
+)
+jobs_option = click.option(
+    "-j", "--jobs", type=click.IntRange(1), metavar="N", help="Processes.  [default: one a core]"
+)
+model_option = click.option(
+    "--model", type=click.Path(readable=False, path_type=Path), help="A model from skill-train."
+)
+
+_SECONDS_BEFORE_BAR = 0.5
+_SECONDS_A_FRAME = 0.1
+_OBJECTS_A_COLLECTION = 50_000
+
+
+def open_analyser(model: Path | None, jobs: int | None) -> "Analyser":
+    # Modules and the model live until the end, so the collector need never look at them.
+    gc.disable()
+    from skill_lsp.runtime import ModelError
+    from skill_lsp.solutions.analyser import Analyser
+
+    try:
+        return Analyser(model, jobs=jobs or _cores())
+    except ModelError as error:
+        raise click.ClickException(printable(str(error))) from error
+    finally:
+        gc.freeze()
+        gc.set_threshold(_OBJECTS_A_COLLECTION)
+        gc.enable()
+
+
+def _cores() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return min(os.cpu_count() or 1, 61)  # The most that Windows can wait for.
+
+
+def note(message: str) -> None:
+    click.echo(f"Note: {printable(message)}", err=True)
+
+
+def list_errors(authors: Sequence["Author"]) -> None:
+    """For output that has no room for the reasons behind exit status 1."""
+    for author in authors:
+        for each in author.left_out:
+            if each.assessment.status == "error":
+                click.echo(printable(f"{each.path}: {each.assessment.reason}"), err=True)
+
+
+def note_if_class(folders: Sequence[str]) -> None:
+    """Pooling a whole class as one author gives a number that describes nobody."""
+    from skill_lsp.solutions.walk import walk
+
+    if len(folders) == 1:
+        [folder] = folders
+        places = [Path(solution.path).relative_to(folder).parts for solution in walk(folder)]
+        if len({parts[0] for parts in places if len(parts) > 1}) > 1 and min(map(len, places)) > 1:
+            each = Path(folder, "*")
+            note(f"{folder} is read as one author. If each folder in it is one, pass {each}")
+
+
+@contextmanager
+def progress_bar() -> Iterator["Progress | None"]:
+    """Appears on standard error once a run proves long, and only on a terminal."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    bar: Bar | None = None
+    due = time.monotonic() + _SECONDS_BEFORE_BAR
+
+    def update(done: int, total: int) -> None:
+        nonlocal bar, due
+        if time.monotonic() >= due:
+            bar = bar or stack.enter_context(_new_bar())
+            bar.update(bar.task_ids[0], completed=done, total=total, refresh=True)
+            due = time.monotonic() + _SECONDS_A_FRAME
+
+    with ExitStack() as stack:
+        yield update
+
+
+def _new_bar() -> "Bar":
+    from rich import progress
+    from rich.console import Console
+
+    bar = progress.Progress(
+        "Solutions",
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeRemainingColumn(),
+        console=Console(stderr=True),
+        auto_refresh=False,  # Its thread would rule out forking workers.
+        transient=True,
+        redirect_stdout=False,
+    )
+    bar.add_task("", total=None)
+    return bar

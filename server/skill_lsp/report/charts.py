@@ -1,0 +1,87 @@
+"""The arithmetic behind the page's charts, which the templates draw as SVG."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import NamedTuple
+
+from skill_lsp.estimate.results import Estimate, for_people
+from skill_lsp.report.gather import File, Section
+
+_MOST_TICKS = 9
+
+
+class Shown(NamedTuple):
+    """An estimate as people see it. Charts and comparisons use these too, so all agree."""
+
+    low: int
+    rating: int
+    high: int
+
+    def overlaps(self, other: "Shown") -> bool:
+        return self.low <= other.high and other.low <= self.high
+
+
+def shown(estimate: Estimate) -> Shown:
+    low, high = estimate.interval
+    return Shown(for_people(low), for_people(estimate.rating), for_people(high))
+
+
+@dataclass(frozen=True)
+class Axis:
+    start: int
+    end: int
+    step: int = 1
+
+    @property
+    def ticks(self) -> range:
+        return range(self.start + -self.start % self.step, self.end + 1, self.step)
+
+    def at(self, value: int, first: float = 0, last: float = 100) -> float:
+        """Where `value` lies on a line drawn from `first` to `last`."""
+        return round(first + (last - first) * (value - self.start) / (self.end - self.start), 1)
+
+
+def rating_axis(estimates: Iterable[Estimate], files: Iterable[File] = ()) -> Axis:
+    """Holds each of the intervals, and each file's rating."""
+    values = [value for estimate in estimates for value in shown(estimate)]
+    values += [for_people(file.estimate.rating) for file in files]
+    start, end = min(values) - 75, max(values) + 75
+    step = next(step for step in (100, 200, 400, 1000) if end - start <= step * _MOST_TICKS)
+    return Axis(start, end, step)
+
+
+def date_ticks(first: date, last: date) -> list[tuple[int, str]]:
+    """Ordinal and label: the starts of months, quarters or years; over a short time, both ends."""
+    months = range(first.year * 12 + first.month, last.year * 12 + last.month)
+    step = next((step for step in (1, 3, 6, 12, 24, 60) if len(months) <= 6 * step), 1200)
+    days = [date(month // 12, month % 12 + 1, 1) for month in months if month % step == 0]
+    if len(days) < 2:
+        return [(day.toordinal(), day.isoformat()) for day in (first, last)]
+    return [(day.toordinal(), f"{day:%Y}" if step >= 12 else f"{day:%b %Y}") for day in days]
+
+
+def histogram(files: Sequence[File]) -> list[tuple[int, int]]:
+    return sorted(Counter(for_people(file.estimate.rating) for file in files).items())
+
+
+class Standing(NamedTuple):
+    """The other authors, by where their intervals lie."""
+
+    above: list[str]
+    overlapping: list[str]
+    below: list[str]
+
+
+def standings(sections: Sequence[Section]) -> dict[str, Standing]:
+    """By name, for each author with an estimate."""
+    intervals = {each.name: shown(each.estimate) for each in sections if each.estimate}
+    found = {name: Standing([], [], []) for name in intervals}
+    for name, own in intervals.items():
+        for other, theirs in intervals.items():
+            if not own.overlaps(theirs):
+                (found[name].above if theirs > own else found[name].below).append(other)
+            elif other != name:
+                found[name].overlapping.append(other)
+    return found

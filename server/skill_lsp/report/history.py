@@ -1,0 +1,86 @@
+"""When each solution was first committed."""
+
+import os
+import subprocess
+from datetime import date
+from pathlib import Path
+
+from skill_lsp.solutions.walk import ENDINGS
+
+# A folder handed in by someone else brings its own .git/config. These keep git from running any
+# program named there, and from fetching.
+_GIT = ["git", "-c", "core.fsmonitor=false"]
+_ENVIRONMENT = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
+_LOG = ["log", "--no-show-signature", "--no-ext-diff", "--no-textconv", "--no-color", "--root",
+        "--reverse", "--author-date-order", "--full-history", "--diff-filter=AR", "--name-status",
+        "-z", "--format=%as"]  # fmt: skip
+_SECONDS = 120
+
+
+class HistoryError(Exception):
+    """The folder is in a repository whose history cannot date its files. The message says why."""
+
+
+class History:
+    """Reads each repository once, however many authors' folders it holds."""
+
+    def __init__(self) -> None:
+        self._repositories: dict[Path, dict[str, date]] = {}
+
+    def first_commits(self, folder: str) -> dict[str, date] | None:
+        """By path below `folder`, following renames. None outside a repository."""
+        real = Path(folder).resolve()
+        top = next((at for at in (real, *real.parents) if os.path.lexists(at / ".git")), None)
+        if top is None:
+            return None
+        if top not in self._repositories:
+            self._repositories[top] = _first_commits(top)
+        prefix = "".join(f"{part}/" for part in real.relative_to(top).parts)
+        dates = self._repositories[top].items()
+        return {path.removeprefix(prefix): day for path, day in dates if path.startswith(prefix)}
+
+
+def _first_commits(top: Path) -> dict[str, date]:
+    if _git(top, "rev-parse", "--is-shallow-repository").strip() == "true":
+        raise HistoryError("this is a shallow clone; `git fetch --unshallow` brings its history")
+    files = ["--", *(f":(icase)*{ending}" for ending in ENDINGS)]
+    try:
+        # Git's default of 50% takes any two solutions with one template for the same file.
+        log = _git(top, *_LOG, "--find-renames=90%", *files)
+    except HistoryError:  # A partial clone lacks the old contents; exact renames need none.
+        log = _git(top, *_LOG, "--find-renames=100%", *files)
+    dates: dict[str, date] = {}
+    day = date.min
+    fields = iter(log.split("\0"))
+    for field in map(str.strip, fields):
+        if field == "A":
+            dates.setdefault(next(fields), day)
+        elif field.startswith("R"):
+            old, new = next(fields), next(fields)
+            dates[new] = dates.pop(old, day)
+        elif field:
+            try:
+                day = date.fromisoformat(field)
+            except ValueError:
+                raise HistoryError(f"a commit has the date {field}") from None
+    return dates
+
+
+def _git(top: Path, *arguments: str) -> str:
+    # Inside a git hook, variables such as GIT_DIR would point at another repository.
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    try:
+        done = subprocess.run(
+            [*_GIT, "-C", str(top), *arguments],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            env=inherited | _ENVIRONMENT,
+            timeout=_SECONDS,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise HistoryError("git is not installed, or did not answer") from error
+    if done.returncode:
+        reason = done.stderr.decode(errors="replace").strip().partition("\n")[0]
+        reason = reason.removeprefix("fatal: ").replace(str(top), top.name)
+        raise HistoryError(f"git cannot read the repository: {reason}")
+    return os.fsdecode(done.stdout)
