@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from skill_lsp.estimate.vocabulary import Vocabulary
 from skill_lsp.graph.graph import RELATIONS
 from skill_train.model.batches import GraphBatch
+from skill_train.model.sparse import SparseMatrix
 
 _CHARACTERS = 19
 _ASCII = 128
@@ -39,10 +40,14 @@ class LabelEncoder(nn.Module):
         )
         self.own = nn.Parameter(torch.randn(vocabulary.size, width) * 0.1)
 
-    def forward(self) -> Tensor:
-        spelled = self.convolutions(self.alphabet(self.characters).transpose(1, 2)).squeeze(2)
-        padding = (0, 0, 0, len(self.own) - len(spelled))
-        return self.own + nn.functional.pad(spelled, padding)  # [V, D]
+    def forward(self, wanted: SparseMatrix | None = None) -> Tensor:
+        """[V, D]. Given a batch's [N, V] labels, only the rows that it uses are spelled out."""
+        texts = torch.arange(len(self.characters), device=self.own.device)
+        if wanted is not None:
+            nodes = wanted.multiply(self.own.new_ones(len(self.own), 1), transposed=False)
+            texts = texts[wanted.multiply(nodes, transposed=True)[: len(texts), 0] > 0]
+        spelled = self.convolutions(self.alphabet(self.characters[texts]).transpose(1, 2))
+        return self.own.index_add(0, texts, spelled.squeeze(2))
 
 
 class RelationalLayer(nn.Module):
@@ -75,7 +80,7 @@ class SkillNetwork(nn.Module):
         return [layer for layer in self.layers if isinstance(layer, RelationalLayer)]
 
     def forward(self, batch: GraphBatch) -> Tensor:
-        initial = states = batch.labels @ self.labels()  # [N, D]
+        initial = states = batch.labels @ self.labels(batch.labels)  # [N, D]
         for layer in self.layers:
             states = layer(states, batch)
         both = torch.cat([initial, states], dim=1)  # [N, 2D]
