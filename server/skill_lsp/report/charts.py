@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
+from math import hypot
 from typing import NamedTuple
 
 from skill_lsp.estimate.results import Estimate, for_people
@@ -18,6 +19,18 @@ class Shown(NamedTuple):
     low: int
     rating: int
     high: int
+
+    @property
+    def reach(self) -> float:
+        return (self.high - self.low) / 2
+
+    def is_apart(self, other: "Shown") -> bool:
+        """Whether the 80% interval of the difference leaves out 0. page.js draws the same rule.
+
+        Then the order is right 9 times in 10. Asking that the two intervals do not overlap would
+        demand 96%, and in a real class tells hardly anyone apart.
+        """
+        return abs(self.rating - other.rating) > hypot(self.reach, other.reach)
 
     def overlaps(self, other: "Shown") -> bool:
         return self.low <= other.high and other.low <= self.high
@@ -67,10 +80,10 @@ def histogram(files: Sequence[File]) -> list[tuple[int, int]]:
 
 
 class Standing(NamedTuple):
-    """The other authors, by where their intervals lie."""
+    """The other authors, by where they stand."""
 
     above: list[str]
-    overlapping: list[str]
+    level_with: list[str]
     below: list[str]
 
 
@@ -80,8 +93,9 @@ def standings(sections: Sequence[Section]) -> dict[str, Standing]:
     found = {name: Standing([], [], []) for name in intervals}
     for name, own in intervals.items():
         for other, theirs in intervals.items():
-            if not own.overlaps(theirs):
-                (found[name].above if theirs > own else found[name].below).append(other)
+            if own.is_apart(theirs):
+                side = found[name].above if theirs.rating > own.rating else found[name].below
+                side.append(other)
             elif other != name:
-                found[name].overlapping.append(other)
+                found[name].level_with.append(other)
     return found

@@ -73,7 +73,8 @@ def listing(analysis: Analysis) -> Listing:
     styles = _styles(program.text)
     rows: list[Line | Fold] = []
     is_wanted = _wanted(is_counted, list(starts))
-    for wanted, run in groupby(range(len(lines)), is_wanted.__getitem__):
+    last = lines.line_of(len(program.text.rstrip()))
+    for wanted, run in groupby(range(last + 1), is_wanted.__getitem__):
         numbers = list(run)
         if not wanted and len(numbers) >= _SHORTEST_FOLD:
             rows.append(Fold(len(numbers)))

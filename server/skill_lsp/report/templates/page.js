@@ -28,16 +28,19 @@ for (const heading of document.querySelectorAll(".sortable thead th")) {
   heading.append(button);
 }
 
-const authors = [...document.querySelectorAll("#authors tr[data-low]")];
+const authors = [...document.querySelectorAll("#authors tr[data-rating]")];
 
+// Shades, in each row, the ratings at which it could not be told apart from the chosen row.
 function compareWith(chosen) {
-  const low = Number(chosen?.dataset.low ?? 0);
-  const high = Number(chosen?.dataset.high ?? 0);
+  const { start, end } = document.getElementById("authors").dataset;
+  const percent = (rating) => Math.min(100, Math.max(0, (100 * (rating - start)) / (end - start)));
+  const centre = Number(chosen?.dataset.rating ?? 0);
   for (const row of authors) {
+    const reach = chosen ? Math.sqrt(chosen.dataset.reach ** 2 + row.dataset.reach ** 2) : 0;
     const band = row.querySelector(".band");
-    band.setAttribute("x", `${low}%`);
-    band.setAttribute("width", `${high - low}%`);
-    row.classList.toggle("apart", !!chosen && (row.dataset.low > high || row.dataset.high < low));
+    band.setAttribute("x", `${percent(centre - reach)}%`);
+    band.setAttribute("width", `${percent(centre + reach) - percent(centre - reach)}%`);
+    row.classList.toggle("apart", !!chosen && Math.abs(row.dataset.rating - centre) > reach);
   }
 }
 
