@@ -1,5 +1,6 @@
 """What is known of one version of a file, and what is shown of it while the text moves on."""
 
+import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 # More than this since the last good version is new code, not a statement half typed.
 _HELD_CHARACTERS = 400
+_LONE_WORD = re.compile(r"(?:^|[;{}])\s*(?!else\b)[^\W\d]\w*$")
 _NO_ARRAYS = StaticMemory(())
 
 
@@ -47,12 +49,22 @@ class Snapshot:
             return False
         errors = after.syntax_errors
         is_broken = errors > before.syntax_errors or (errors > 0 and newer.main is None)
-        typed = sum(e.removed + e.inserted for e in newer.document.edits_since(self.document))
+        has_one_more_word = len(after.code.words) == len(before.code.words) + 1
+        edits = newer.document.edits_since(self.document)
         return (
-            is_broken
-            and typed <= _HELD_CHARACTERS
+            (is_broken or (has_one_more_word and _is_starting_a_statement(newer.document)))
+            and sum(edit.removed + edit.inserted for edit in edits) <= _HELD_CHARACTERS
             and newer.document.follow(self.main, self.document) is not None
         )
+
+
+def _is_starting_a_statement(document: Document) -> bool:
+    """The `fo` of `for` gives no error: with the next line it parses as a declaration."""
+    if not document.recent_edits:
+        return False
+    edit, lines = document.recent_edits[-1], document.lines
+    start, end = lines.line_span(lines.line_of(edit.start + max(edit.inserted - 1, 0)))
+    return _LONE_WORD.search(document.text[start:end].rstrip()) is not None
 
 
 def take_snapshot(

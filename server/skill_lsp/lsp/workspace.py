@@ -53,6 +53,7 @@ class OpenFile:
     turn: int = 0  # counts the reasons to analyse again
     finished_turn: int = -1
     saved: Document | None = None
+    has_read_limit: bool = False
     forecast: "tuple[str, Forecast] | None" = None  # with the text that was run
     waiting: list[_Question] = field(default_factory=list)
     # Only the analysis thread writes the rest.
@@ -61,7 +62,6 @@ class OpenFile:
     is_held: bool = False
     program: Program | None = None
     reported: Document | None = None
-    limit_read_for: Document | None = None
     stated_memory_mb: int | None = None
 
     @property
@@ -99,7 +99,7 @@ class Workspace:
 
     def save(self, params: Json) -> None:
         if file := self._files.get(params["textDocument"]["uri"]):
-            file.saved = file.document
+            file.saved, file.has_read_limit = file.document, False
             self._invalidate(file)
 
     def close(self, params: Json) -> None:
@@ -164,8 +164,9 @@ class Workspace:
             if turn != file.turn:
                 return
             document, saved = file.document, file.saved
-        if file.limit_read_for is not saved:
-            file.limit_read_for, file.stated_memory_mb = saved, _stated_memory_mb(document.uri)
+        if not file.has_read_limit:
+            file.has_read_limit = True
+            file.stated_memory_mb = _stated_memory_mb(document.uri)
         snapshot = take_snapshot(document, self._configuration, file.program, explain)
         file.program = snapshot.analysis.program
         may_hold = may_hold and document is not saved
