@@ -6,6 +6,8 @@ import re
 import subprocess
 import tempfile
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 _PART = r"(?!\.+(?:/|$))[\w.][\w.-]*"
@@ -14,6 +16,7 @@ _GITHUB_NAME = re.compile(
 )
 _URL = re.compile(r"(?:https?|ssh|git|file)://(?!-)\S+")
 _OBJECT_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
+_BATCH = 60  # Requests that fit the smallest pipe, so writing never waits on unread replies.
 
 
 class RepositoryError(Exception):
@@ -68,23 +71,21 @@ class Repositories:
         command = ["git", f"--git-dir={self.git_dir(repo)}", "cat-file", "--batch"]
         with _start(command) as git:
             assert git.stdin and git.stdout
-            for blob_id in blob_ids:
-                if not _OBJECT_ID.fullmatch(blob_id):
-                    yield None
-                    continue
-                # One request at a time, so that neither pipe can fill up.
-                try:
-                    os.write(git.stdin.fileno(), f"{blob_id}\n".encode())
-                except BrokenPipeError:
-                    pass  # Reported below, as an empty reply.
-                header = git.stdout.readline().split()
-                if len(header) == 2:
-                    yield None
-                    continue
-                content = git.stdout.read(int(header[2])) if header else b""
-                if git.stdout.read(1) != b"\n":
-                    raise RepositoryError(f"cannot read {repo}: git stopped at blob {blob_id}")
-                yield content if header[1] == b"blob" else None
+            remaining = iter(blob_ids)
+            while batch := list(islice(remaining, _BATCH)):
+                # Anything else would be read as a revision, or as several requests.
+                asked = (blob if _OBJECT_ID.fullmatch(blob) else "0" * 40 for blob in batch)
+                with suppress(BrokenPipeError):  # Reported below, as an empty reply.
+                    os.write(git.stdin.fileno(), "".join(f"{blob}\n" for blob in asked).encode())
+                for blob_id in batch:
+                    header = git.stdout.readline().split()
+                    if len(header) == 2:
+                        yield None
+                        continue
+                    content = git.stdout.read(int(header[2])) if header else b""
+                    if git.stdout.read(1) != b"\n":
+                        raise RepositoryError(f"cannot read {repo}: git stopped at blob {blob_id}")
+                    yield content if header[1] == b"blob" else None
 
     def _local_copy(self, name: str) -> Path | None:
         if self._local is None:

@@ -1,0 +1,78 @@
+"""Rating histories, and the rating that held when a file was written."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date, timedelta
+from statistics import fmean, median_low
+
+import polars as pl
+
+# A row without `contest` and `nth_contest` is a snapshot: a settled rating seen at `time`.
+HISTORY = pl.Schema(
+    {
+        "handle": pl.String,
+        "contest": pl.Int64,
+        "time": pl.Int64,
+        "nth_contest": pl.Int64,
+        "rating": pl.Int64,
+    }
+)
+SETTLED_FROM = 6  # Before the sixth contest a rating mostly shows where it started.
+_NEAR = timedelta(days=270)
+_STEADY_POINTS = 200
+
+
+@dataclass(frozen=True)
+class Career:
+    """What is known of one handle."""
+
+    settled: list[tuple[date, int]]  # In order of time.
+    unsettled_until: date  # The day of the sixth contest, if known.
+    contests: frozenset[int]
+
+    def near(self, day: date) -> int | None:
+        """The settled rating nearest to `day`, if any is near enough."""
+        if not self.settled or day < self.unsettled_until:
+            return None
+        when, rating = min(self.settled, key=lambda entry: abs(entry[0] - day))
+        return rating if abs(when - day) <= _NEAR else None
+
+    def throughout(self, first: date, last: date) -> tuple[date, int] | None:
+        """A middle day and rating for code written at any time in a span, if it hardly moved."""
+        inside = [(day, rating) for day, rating in self.settled if first <= day <= last]
+        at_first, at_last = self.near(first), self.near(last)
+        if at_last is None or (at_first is None and len(inside) < 3):
+            return None
+        seen = inside + [(last, at_last)] + ([(first, at_first)] if at_first is not None else [])
+        rating = median_low(rating for _, rating in seen)
+        if fmean(abs(other - rating) for _, other in seen) > _STEADY_POINTS:
+            return None
+        return median_low(day for day, _ in seen), rating
+
+
+class Ratings:
+    """The careers of `handles`, whatever their case, and the day of every contest in `history`."""
+
+    def __init__(self, history: pl.DataFrame, handles: Iterable[str]) -> None:
+        history = history.with_columns(
+            pl.col("handle").str.to_lowercase(), day=pl.from_epoch("time").dt.date()
+        )
+        days = history.drop_nulls("contest").group_by("contest").agg(pl.col("day").min())
+        self.contest_days: dict[int, date] = dict(days.iter_rows())
+        wanted = history.filter(pl.col("handle").is_in([handle.lower() for handle in handles]))
+        self._careers = {
+            handle: _career(rows) for (handle,), rows in wanted.sort("time").group_by("handle")
+        }
+
+    def of(self, handle: str | None) -> Career:
+        return self._careers.get((handle or "").lower(), Career([], date.min, frozenset()))
+
+
+def _career(rows: pl.DataFrame) -> Career:
+    nth = pl.col("nth_contest")
+    settled = rows.filter(nth.is_null() | (nth >= SETTLED_FROM))
+    return Career(
+        settled=list(settled.select("day", "rating").iter_rows()),
+        unsettled_until=max(rows.filter(nth <= SETTLED_FROM)["day"], default=date.min),
+        contests=frozenset(rows["contest"].drop_nulls()),
+    )
