@@ -1,23 +1,30 @@
 """Builds a corpus folder from a manifest, on all cores, picking up where a killed run stopped."""
 
 import json
+import os
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 from dataclasses import asdict
 from hashlib import sha256
 from itertools import groupby
-from multiprocessing import get_context
+from multiprocessing import get_context, parent_process
 from operator import itemgetter
 from pathlib import Path
+from threading import Thread
 
+import numpy as np
 import polars as pl
 from rich.progress import track
 
 from skill_lsp.graph.graph import GRAPH_FORMAT, GraphSettings
-from skill_lsp.graph.similarity import originals
+from skill_lsp.graph.similarity import HASHES, originals
+from skill_lsp.source.limits import FILE_BYTES
 from skill_train.corpus.folds import with_folds
-from skill_train.corpus.reader import CORPUS_FORMAT, DESCRIPTION, INDEX
+from skill_train.corpus.reader import CORPUS_FORMAT, DESCRIPTION, INDEX, NEAR_COPY
 from skill_train.corpus.shards import shard_file, write_shard
+from skill_train.errors import InputError
 from skill_train.repositories import Repositories
 from skill_train.storage import replacing
 
@@ -32,35 +39,51 @@ def build_corpus(
     jobs: int | None = None,
 ) -> pl.DataFrame:
     """Returns a row for every file of the manifest; `skipped` says why one is not used."""
+    if manifest.is_empty():
+        raise InputError("there are no files to build a corpus from")
     description = {"format": CORPUS_FORMAT, "graph_format": GRAPH_FORMAT, **asdict(settings)}
-    shards = {
-        _shard_name(rows, description): rows
+    shards = [
+        (_shard_name(rows, description), rows)
         for part in manifest.partition_by("manifest", maintain_order=True)
         for rows in part.sort("repo", "path", maintain_order=True).iter_slices(SHARD_FILES)
-    }
+    ]
     missing = {
-        name: rows.select("repo", "blob", "path").rows()
-        for name, rows in shards.items()
+        name: rows.select("repo", "blob", "path")
+        for name, rows in shards
         if not shard_file(folder, name, "rows.parquet").exists()
     }
     # Cloned here, so that two workers never clone one repository at once.
-    for repo in track(manifest["repo"].drop_nulls().unique().sort(), "Repositories"):
-        repositories.git_dir(repo)
-    with ProcessPoolExecutor(jobs, get_context("spawn")) as pool:
+    if repos := sorted({repo for files in missing.values() for repo in files["repo"]} - {None}):
+        for repo in track(repos, "Repositories"):
+            repositories.git_dir(repo)
+    with ProcessPoolExecutor(jobs, get_context("spawn"), _end_with_parent) as pool:
         work = [
             pool.submit(_build_shard, folder, name, files, repositories, settings)
             for name, files in missing.items()
         ]
         try:
-            for done in track(as_completed(work), "Graphs", len(work)):
+            for done in track(as_completed(work), "Graphs", len(work), disable=not work):
                 done.result()
+        except BrokenProcessPool as error:
+            raise InputError("a worker was killed; run the command again to resume") from error
         finally:
             pool.shutdown(cancel_futures=True)
     index = _index(shards, folder)
-    with replacing(folder / INDEX) as partial:
-        index.write_parquet(partial)
-    (folder / DESCRIPTION).write_text(json.dumps(description))
+    with replacing(folder / DESCRIPTION) as description_file, replacing(folder / INDEX) as partial:
+        description_file.write_text(json.dumps(description))
+        index.write_parquet(partial, row_group_size=10 * SHARD_FILES)
     return index
+
+
+def _end_with_parent() -> None:
+    """Or a killed run's workers would wait for ever, or write beside those of the next run."""
+
+    def watch() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    Thread(target=watch, daemon=True).start()
 
 
 def _shard_name(rows: pl.DataFrame, description: dict[str, object]) -> str:
@@ -77,33 +100,52 @@ def _file_stamp(path: str) -> str:
 def _build_shard(
     folder: Path,
     name: str,
-    files: list[tuple[str | None, str, str]],
+    files: pl.DataFrame,
     repositories: Repositories,
     settings: GraphSettings,
 ) -> None:
     def contents() -> Iterator[bytes | None]:
-        for repo, group in groupby(files, itemgetter(0)):
+        for repo, group in groupby(files.iter_rows(), itemgetter(0)):
             if repo:
                 yield from repositories.read_blobs(repo, [blob for _, blob, _ in group])
             else:
-                paths = (Path(path) for _, _, path in group)
-                yield from (path.read_bytes() if path.is_file() else None for path in paths)
+                yield from (_read_file(Path(path)) for _, _, path in group)
 
     write_shard(folder, name, contents(), settings)
 
 
-def _index(shards: dict[str, pl.DataFrame], folder: Path) -> pl.DataFrame:
+def _read_file(path: Path) -> bytes | None:
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(FILE_BYTES + 1)
+    return None
+
+
+def _index(shards: list[tuple[str, pl.DataFrame]], folder: Path) -> pl.DataFrame:
+    paths = [shard_file(folder, name, "rows.parquet") for name, _ in shards]
     index = pl.concat(
-        rows.hstack(pl.read_parquet(shard_file(folder, name, "rows.parquet")))
+        rows.hstack(pl.read_parquet(path, glob=False).drop("fingerprint"))
         .with_row_index("row")
         .with_columns(shard=pl.lit(name))
-        for name, rows in shards.items()
+        for (name, rows), path in zip(shards, paths, strict=True)
     ).with_row_index("id")
-    # Of a set of copies the rated one stays, and among those the earliest.
-    usable = index.filter(pl.col("skipped").is_null()).sort(
-        pl.col("rating").is_null(), "date", "id", nulls_last=True
-    )
-    copies = usable["id"].filter(~originals(usable["fingerprint"].to_numpy()))
+    copies = _near_copies(index, paths)
     is_copy = pl.col("id").is_in(copies.implode())
-    skipped = pl.when(is_copy).then(pl.lit("a near-copy of another file")).otherwise("skipped")
-    return with_folds(index.with_columns(skipped=skipped).drop("fingerprint", "id"))
+    skipped = pl.when(is_copy).then(pl.lit(NEAR_COPY)).otherwise("skipped")
+    return with_folds(index.with_columns(skipped=skipped).drop("id"))
+
+
+def _near_copies(index: pl.DataFrame, paths: list[Path]) -> pl.Series:
+    """Their ids. Of a set of copies the rated one stays, and among those the earliest."""
+    usable = index.select("id", "rating", "date").filter(index["skipped"].is_null())
+    ids = usable.sort(pl.col("rating").is_null(), "date", "id", nulls_last=True)["id"]
+    # Fingerprints are the largest thing kept of a file, so each goes straight to its place.
+    places = ids.arg_sort().to_numpy()
+    fingerprints = np.empty((len(ids), HASHES), np.uint32)
+    done = 0
+    for path in paths:
+        facts = pl.read_parquet(path, glob=False).filter(pl.col("skipped").is_null())
+        fingerprints[places[done : done + len(facts)]] = facts["fingerprint"].to_numpy()
+        done += len(facts)
+    return ids.filter(~originals(fingerprints))

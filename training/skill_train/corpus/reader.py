@@ -14,12 +14,17 @@ from skill_train.errors import InputError
 CORPUS_FORMAT = 1
 DESCRIPTION = "corpus.json"
 INDEX = "index.parquet"
+NEAR_COPY = "a near-copy of another file"
 
 
 class Corpus:
-    """`files` has a row for each usable file; its column `id` is the row's number."""
+    """`files` has a row for each usable file; its column `id` is the row's number.
 
-    def __init__(self, folder: Path) -> None:
+    With `unfiltered` that is every file with a graph, as in the paper: near-copies, which the
+    column `near_copy` then marks, and programs on which the product abstains too.
+    """
+
+    def __init__(self, folder: Path, unfiltered: bool = False) -> None:
         self.folder = folder
         try:
             description = json.loads((folder / DESCRIPTION).read_text())
@@ -32,7 +37,12 @@ class Corpus:
                 f" {CORPUS_FORMAT, GRAPH_FORMAT}"
             )
         self.settings = GraphSettings(**description)
-        usable = pl.scan_parquet(folder / INDEX).filter(pl.col("skipped").is_null())
+        usable = pl.scan_parquet(folder / INDEX, glob=False)
+        if unfiltered:
+            near_copy = pl.col("skipped").eq_missing(NEAR_COPY)
+            usable = usable.filter(pl.col("nodes") > 0).with_columns(near_copy=near_copy)
+        else:
+            usable = usable.filter(pl.col("skipped").is_null())
         self.files = usable.drop("skipped", "blob").with_row_index("id").collect()
         self.shards: list[str] = self.files["shard"].unique().sort().to_list()
         shard_numbers = self.files["shard"].rank("dense") - 1
@@ -48,7 +58,7 @@ class Corpus:
 
     def strings(self, shard: int) -> list[str]:
         path = shard_file(self.folder, self.shards[shard], "strings.parquet")
-        return pl.read_parquet(path)["string"].to_list()
+        return pl.read_parquet(path, glob=False)["string"].to_list()
 
     def texts(self, files: pl.DataFrame, column: str = "source") -> Iterator[str]:
         """The "source" or "live" text of each row of `files`; fastest in order of `id`."""
@@ -56,5 +66,5 @@ class Corpus:
         for shard, row in files.select("shard", "row").iter_rows():
             if shard != loaded:
                 path = shard_file(self.folder, shard, "texts.parquet")
-                loaded, texts = shard, pl.read_parquet(path, columns=[column])[column]
+                loaded, texts = shard, pl.read_parquet(path, columns=[column], glob=False)[column]
             yield texts[row]

@@ -42,7 +42,7 @@ def write_shard(
         for content in contents:
             try:
                 if content is None:
-                    raise SourceError("the file is missing")
+                    raise SourceError("the file is missing or cannot be read")
                 refuse_oversized(len(content), FILE_BYTES)
                 program = parse_program(decode_source(content), program)
                 source = build_graph(program, settings)

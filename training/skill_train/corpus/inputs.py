@@ -1,0 +1,94 @@
+"""The options that say which files to read, shared by the commands that build a corpus."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+import polars as pl
+from platformdirs import user_cache_path
+
+from skill_lsp.graph.graph import GraphSettings
+from skill_train.corpus.build import build_corpus
+from skill_train.corpus.database import read_database
+from skill_train.corpus.folder import read_folder
+from skill_train.corpus.manifest import read_manifests
+from skill_train.corpus.sampling import at_most
+from skill_train.errors import InputError
+from skill_train.repositories import Repositories, RepositoryError
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+_PARAMETERS = (
+    click.argument("manifests", nargs=-1, type=_FILE),
+    click.option(
+        "--solutions",
+        type=(_FOLDER, _FILE),
+        multiple=True,
+        metavar="FOLDER CSV",
+        help="A folder that holds one folder an author, and a CSV of author and rating.",
+    ),
+    click.option(
+        "--database",
+        type=(_FILE, _FOLDER),
+        metavar="FILE FOLDER",
+        help="The paper's SQLite database, and its folder of sources.",
+    ),
+    click.option(
+        "--local", type=_FOLDER, help="A folder of git copies to read instead of cloning."
+    ),
+    click.option(
+        "--files-per-author", type=click.IntRange(1), help="Use at most so many; all by default."
+    ),
+    click.option("--jobs", type=click.IntRange(1), help="Processes to use; all cores by default."),
+)
+
+
+@dataclass(frozen=True)
+class Inputs:
+    manifests: tuple[Path, ...]
+    solutions: tuple[tuple[Path, Path], ...]
+    database: tuple[Path, Path] | None
+    local: Path | None
+    files_per_author: int | None
+    jobs: int | None
+
+    def __bool__(self) -> bool:
+        return bool(self.manifests or self.solutions or self.database)
+
+    def build(self, folder: Path, settings: GraphSettings) -> None:
+        """Builds or completes the corpus in `folder`, and prints what became of the files."""
+        repositories = Repositories(user_cache_path("skill-lsp") / "repositories", self.local)
+        try:
+            index = build_corpus(self._manifest(), folder, repositories, settings, self.jobs)
+        except (RepositoryError, OSError) as error:
+            raise InputError(str(error)) from error
+        for reason, files in index["skipped"].value_counts(sort=True).iter_rows():
+            click.echo(f"{files:>9,} " + (f"set aside: {reason}" if reason else "files usable"))
+        click.echo(f"{index['parse_error'].sum():>9,} with a parse error")
+        if unrated := index.select(pl.coalesce("^rating.*$").null_count()).item():
+            click.echo(f"{unrated:>9,} without a rating")
+
+    def _manifest(self) -> pl.DataFrame:
+        if not self:
+            raise click.UsageError("Give a manifest, --solutions or --database.")
+        tables = [read_manifests(self.manifests)] if self.manifests else []
+        tables += [read_folder(*pair) for pair in self.solutions]
+        tables += [read_database(*self.database)] if self.database else []
+        manifest = pl.concat(tables)
+        return at_most(manifest, self.files_per_author) if self.files_per_author else manifest
+
+
+def with_inputs(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the parameters to a Click command, which gets them as its first argument."""
+
+    @wraps(command)
+    def gathering(**arguments: Any) -> None:
+        inputs = Inputs(*(arguments.pop(field.name) for field in fields(Inputs)))
+        command(inputs, **arguments)
+
+    for parameter in reversed(_PARAMETERS):
+        parameter(gathering)
+    return gathering
