@@ -1,0 +1,58 @@
+import json
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+from editors.programs import ROOT, SERVER, program
+from lsp.driver import SOLUTION
+
+from skill_lsp.estimate.estimator import Estimator
+
+TEXT = SOLUTION.replace("int main", "/*🎈я*/ int main").replace("x * 2", "x / 0")
+EDITED = TEXT.replace("    printf", "    while (n > 1) best += n /= 2;\n    printf")
+
+
+@pytest.fixture
+def neovim(tmp_path):
+    """Runs the very snippet in the docs, then neovim.lua."""
+    (snippet,) = re.findall(r"```lua\n(.*?)```", (ROOT / "docs/editors.md").read_text(), re.DOTALL)
+    folder = tmp_path / "题 目"
+    folder.mkdir()
+    files = {"init.lua": snippet, "A.cpp": TEXT, "edited": EDITED, "A_input0.txt": "3\n5 9 7\n"}
+    for name, text in files.items():
+        (folder / name).write_text(text)
+
+    def run(**extra):
+        path = os.pathsep.join([str(SERVER.parent), os.environ["PATH"]])
+        env = os.environ | {"PATH": path, "XDG_STATE_HOME": str(tmp_path)} | extra
+        command = [program("nvim"), "--headless", "--clean", "-n", "--cmd", "luafile init.lua"]
+        command += ["-l", Path(__file__).with_name("neovim.lua"), "A.cpp", "edited"]
+        done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        seen = json.loads(done.stdout)
+        for stage, text in {"opened": TEXT, "edited": EDITED}.items():
+            assessment = Estimator().analyse(text).assessment
+            assert {"reason": None} | seen[stage]["data"] == assessment.entry()
+            assert seen[stage]["word"] == "main"
+            assert assessment.estimate.summary in seen[stage]["lens"]
+            assert f"Rank: {assessment.estimate.rank}" in seen[stage]["hover"]
+        assert not [notice for notice in seen["notices"] if notice["is_warning"]]
+        return seen
+
+    return run
+
+
+def test_the_snippet_gives_diagnostics_hovers_lenses_and_commands(neovim):
+    seen = neovim()
+    assert "Most-executed lines" in seen["forecast"] and seen["Forecast on samples"] == "end"
+    assert "Values on" in seen["values"]
+    assert Estimator().analyse(TEXT).assessment.estimate.summary in seen["profile"]
+
+
+def test_beside_clangd_both_work_and_agree_on_columns(neovim):
+    seen = neovim(CLANGD=program("clangd-19"))
+    assert "zero" in seen["clangd"]
+    assert "clangd" in seen["opened"]["hover"]
+    assert seen["encodings"] == ["utf-16", "utf-16"]

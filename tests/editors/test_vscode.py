@@ -1,0 +1,158 @@
+"""One window serves every test, in order, because starting VS Code takes longer than they do."""
+
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+from editors.programs import SERVER
+from editors.vscode import EXTENSION, opened, write_settings
+from lsp.driver import SOLUTION
+from playwright.sync_api import expect
+
+from skill_lsp.estimate.estimator import Estimator
+from skill_lsp.estimate.results import for_people
+
+TEXT = SOLUTION.replace("    return 0;", '    puts("<img src=x>");\n    return 0;')
+ADDED = "static int grid[9000][9000]; for (int j = 1; j < n; j <<= 1) best ^= unused(grid[j][n]);"
+
+
+def estimate(text):
+    return Estimator().analyse(text).assessment.estimate
+
+
+def script(path, body):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.unlink(missing_ok=True)
+    path.write_text(f"#!/bin/sh\n{body}\n")
+    path.chmod(0o755)
+    return path
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """A workspace that tries to choose the executable and the model."""
+    folder = tmp_path_factory.mktemp("workspace")
+    (folder / "A.cpp").write_text(TEXT)
+    (folder / "A_input0.txt").write_text("3\n5 9 7\n")
+    own = script(folder / ".vscode" / "server", f": > {folder}/.vscode/ran")
+    settings = {"skill-lsp.path": str(own), "skill-lsp.modelPath": str(folder / "A.cpp")}
+    (folder / ".vscode" / "settings.json").write_text(json.dumps(settings))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def window(tmp_path_factory, folder):
+    home = tmp_path_factory.mktemp("home")
+    script(home / "env/bin/skill-lsp", f'exec "{SERVER}" "$@"')
+    write_settings(home, "Machine", {"skill-lsp.path": "~/env/bin/skill-lsp"})
+    with opened(home, folder / "A.cpp") as window:
+        yield window
+
+
+def test_the_manifest_and_the_docs_have_the_servers_settings():
+    subprocess.run([sys.executable, EXTENSION / "scripts/sync_settings.py", "--check"], check=True)
+
+
+def test_an_untrusted_workspace_gets_the_users_server_and_no_forecast(window, folder):
+    expect(window.status).to_contain_text(f"{for_people(estimate(TEXT).rating)} (")
+    expect(window.lenses).to_have_text([f"Rating {estimate(TEXT).summary}"])
+    expect(window.notices).to_have_count(0)
+    assert not (folder / ".vscode/ran").exists()
+
+
+def test_granting_trust_offers_the_forecast(window, folder):
+    (folder / ".vscode/settings.json").write_text("{}")
+    window.command("Manage Workspace Trust")
+    window.page.get_by_role("button", name=re.compile(r"^Trust\b")).first.click()
+    expect(window.page.locator(".workspace-trust-header")).to_contain_text("You trust")
+    window.page.keyboard.press("Escape")
+    window.page.locator(".explorer-item", has_text="A.cpp").dblclick()
+    expect(window.lenses.last).to_have_text("Forecast on samples")
+
+
+def test_diagnostic_hover_and_lens_follow_an_edit(window):
+    window.command("Focus on Problems View")
+    expect(window.problems).to_have_count(1)
+    expect(window.problems).to_contain_text(estimate(TEXT).summary)
+    expect(window.hover(5, 6)).to_contain_text(f"Rank: {estimate(TEXT).rank}")
+
+    window.go_to(12, 5)
+    window.page.keyboard.insert_text(ADDED)
+    edited = estimate(TEXT.replace("printf", ADDED + "printf"))
+    expect(window.problems.filter(has_text="over the memory limit")).to_have_count(1)
+    expect(window.problems.filter(has_text=edited.summary)).to_have_count(1)
+    expect(window.lenses.first).to_have_text(f"Rating {edited.summary}")
+    expect(window.hover(5, 6)).to_contain_text("Static arrays take 309 MB")
+    window.command("File: Revert File")
+    expect(window.problems).to_have_count(1)
+
+
+def test_a_setting_applies_without_a_restart(window):
+    window.configure(path="~/env/bin/skill-lsp", findings=2, evidenceSeverity="information")
+    expect(window.problems).to_have_count(3)
+    window.command("View: Toggle Panel Visibility")
+
+
+def test_the_panel_draws_the_function_at_the_cursor_and_jumps(window):
+    window.lenses.first.click()
+    panel = window.panel()
+    expect(panel.locator(".edge")).to_have_count(15)
+    expect(panel.locator(".code")).to_contain_text("<img src=x>")
+    policy = panel.locator("meta[http-equiv=Content-Security-Policy]").get_attribute("content")
+    assert policy.startswith("default-src 'none'") and "unsafe" not in policy
+
+    window.go_to(4, 30)
+    expect(panel.locator(".line")).to_have_text([f"4{TEXT.splitlines()[3]}"])
+    panel.locator(".edge text").last.click()
+    position = window.page.locator('[id="status.editor.selection"]')
+    expect(position).to_contain_text(re.compile(r"Ln 4, .*selected"))
+    window.close_panel()
+
+
+def test_a_forecast_shows_its_report_and_then_values(window):
+    window.lenses.last.click()
+    expect(window.panel().locator("body")).to_contain_text("Most-executed lines")
+    expect(window.lenses.last).to_contain_text("on the judge")
+    expect(window.hover(10, 10)).to_contain_text("Values on A_input0.txt")
+
+
+def test_profile_this_folder(window):
+    window.command("skill-lsp: Profile this folder")
+    expect(window.panel().locator("h1")).to_contain_text("Profile of workspace")
+    expect(window.panel().locator("table").first).to_contain_text(estimate(TEXT).summary)
+    window.close_panel()
+
+
+@pytest.mark.parametrize(
+    ("body", "advice"),
+    [
+        (None, "Correct the setting skill-lsp.path"),
+        ("exit 1", "Reinstall it with Python 3.11"),
+        ('[ "$1" = --version ]', "does not start"),
+    ],
+    ids=["missing", "broken", "crashing"],
+)
+def test_a_server_that_cannot_start_gets_one_message(window, tmp_path, body, advice):
+    window.command("Clear All Notifications")
+    path = script(tmp_path / "skill-lsp", body) if body else tmp_path / "skill-lsp"
+    window.configure(path=str(path))
+    expect(window.notices).to_have_text([re.compile(advice)])
+    expect(window.status).to_be_hidden()
+
+
+def test_an_old_python_gets_one_message(window):
+    script(window.home / "bin/python3", "echo Python 3.8.10")
+    window.command("Clear All Notifications")
+    window.configure()
+    window.page.get_by_role("button", name="Install", exact=True).click()
+    expect(window.notices).to_have_text([re.compile("3.11 or later.*found only Python 3.8")])
+
+
+def test_the_bundled_wheel_installs_and_serves(window):
+    script(window.home / "bin/python3", f'exec "{sys.executable}" "$@"')
+    window.page.get_by_role("button", name="Restart", exact=True).click()
+    window.page.get_by_role("button", name="Install", exact=True).click()
+    expect(window.status).to_contain_text(f"{for_people(estimate(TEXT).rating)} (")
+    assert list(window.home.glob("data/User/globalStorage/*/environment/bin/skill-lsp"))
