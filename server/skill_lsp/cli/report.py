@@ -43,8 +43,8 @@ def report(
         sections = gather(analyser, list(dict.fromkeys(folders)), progress)
     authors = [section.author for section in sections]
     running.list_errors(authors)
-    if not any(author.profile.files for author in authors):
-        raise click.ClickException(f"no solution could be estimated, so {name} was not written")
+    if all(author.profile.assessment.status == "error" for author in authors):
+        raise click.ClickException(f"no folder could be read, so {name} was not written")
     try:
         write_whole(output, render(sections, title, analyser.estimator.model.name))
     except OSError as error:

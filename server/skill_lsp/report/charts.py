@@ -60,7 +60,7 @@ def rating_axis(estimates: Iterable[Estimate], files: Iterable[File] = ()) -> Ax
     """Holds each of the intervals, and each file's rating."""
     values = [value for estimate in estimates for value in shown(estimate)]
     values += [for_people(file.estimate.rating) for file in files]
-    start, end = min(values) - 75, max(values) + 75
+    start, end = min(values, default=1000) - 75, max(values, default=2000) + 75
     step = next(step for step in (100, 200, 400, 1000) if end - start <= step * _MOST_TICKS)
     return Axis(start, end, step)
 

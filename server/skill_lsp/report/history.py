@@ -74,7 +74,7 @@ def _git(top: Path, *arguments: str) -> str:
             [*_GIT, "-C", str(top), *arguments],
             stdin=subprocess.DEVNULL,
             capture_output=True,
-            env=inherited | _ENVIRONMENT,
+            env=inherited | _ENVIRONMENT | {"GIT_CEILING_DIRECTORIES": str(top.parent)},
             timeout=_SECONDS,
         )
     except (OSError, subprocess.TimeoutExpired) as error:

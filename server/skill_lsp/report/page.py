@@ -19,7 +19,6 @@ _TEMPLATES = Path(__file__).parent / "templates"
 
 
 def render(sections: Sequence[Section], title: str, model: str) -> str:
-    """At least one of the sections must have an estimate."""
     environment = Environment(
         loader=FileSystemLoader(_TEMPLATES),
         autoescape=True,
