@@ -1,0 +1,55 @@
+import csv
+import io
+import json
+
+import pytest
+from cli.driver import BINARY, LIBRARY, run, solution, write
+
+from skill_lsp.solutions.authors import short_names
+
+
+def profile(folder, *folders, **options):
+    done = run(folder, "profile", "--format", "json", *folders, **options)
+    return json.loads(done.stdout)["authors"]
+
+
+def test_each_folder_is_pooled_and_copies_count_once(tmp_path, estimator):
+    texts = [solution(n) for n in range(5)]
+    copy = "// mine\n" + texts[0]
+    files = {f"a/{n}/main.cpp": text for n, text in enumerate([*texts, copy, LIBRARY])}
+    first, second = profile(write(tmp_path, files | {"b/x.cc": texts[0]}), "a", "b")
+    pooled = estimator.profile(estimator.analyse(text).reading() for text in texts)
+    assert [each["path"] for each in first.pop("skipped")] == ["a/6/main.cpp"]
+    assert first == {"path": "a", **pooled.assessment.entry(), "files": 5, "copies": 1}
+    assert second["rating"] == estimator.analyse(texts[0]).assessment.estimate.rating
+
+
+def test_bad_folders_and_files_lose_nothing_else(tmp_path):
+    write(tmp_path, {"a/1.cpp": solution(0), "a/2.cpp": BINARY, "b/x.txt": "", "c/x.c": LIBRARY})
+    folders = ["missing", "a", "b", "c", "b/x.txt"]
+    found = [(each["status"], each["files"]) for each in profile(tmp_path, *folders, status=1)]
+    assert found == [("error", 0), ("ok", 1), ("abstained", 0), ("abstained", 0), ("error", 0)]
+
+    done = run(tmp_path, "profile", "--format", "csv", "a", "b", status=1)
+    rows = [(r["path"], r["files"], r["skipped"]) for r in csv.DictReader(io.StringIO(done.stdout))]
+    assert rows == [("a", "1", "1"), ("b", "0", "0")]
+    assert "a/2.cpp: the file is binary" in done.stderr
+    assert "a/2.cpp" in run(tmp_path, "profile", "a", status=1).stdout
+
+
+def test_a_class_given_as_one_folder_gets_a_hint(tmp_path):
+    write(tmp_path, {"class/a/1.cpp": solution(0), "class/b/1.cpp": solution(1)})
+    assert "pass class/*" in run(tmp_path, "profile", "class").stderr
+    assert not run(tmp_path, "profile", "class/a").stderr
+
+
+@pytest.mark.parametrize(
+    ("folders", "names"),
+    [
+        (["class/a/", "class/b"], ["a", "b"]),
+        (["class/a/src", "class/b/src"], ["a", "b"]),
+        (["x/a", "x/b", "y/a"], ["x/a", "x/b", "y/a"]),
+    ],
+)
+def test_short_names(folders, names):
+    assert short_names(folders) == names

@@ -1,0 +1,125 @@
+import os
+import re
+
+import pytest
+from cli.driver import BINARY, EXAMPLES, LIBRARY, commit, run, solution, write
+from report.browser import CHROMIUM, chromium
+
+from skill_lsp import estimate
+
+pytestmark = pytest.mark.skipif(
+    not CHROMIUM and os.environ.get("CI") != "true", reason="chromium is not on the PATH"
+)
+
+MARKUP = '<img src=x onerror="alert(1)">'
+MARKED_UP = solution(0).replace("cin >> n;", f"cin >> n; // </script>{MARKUP} {{{{ 7 * 7 }}}}")
+
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("class")
+    files = {f"author-{n + 9}/{path.name}": path.read_bytes() for n, path in enumerate(EXAMPLES)}
+    files |= {f"{MARKUP}/{MARKUP}.cpp": MARKED_UP, f"{MARKUP}/built.cpp": BINARY}
+    write(folder, files | {"author-1/library.cpp": LIBRARY})
+    for month in range(1, 5):
+        files = {f"{month}-{n}.cpp": solution(month * 10 + n) for n in range(5)}
+        commit(folder / "author-2", files, f"2024-0{month}-15")
+    authors = sorted(path.name for path in folder.iterdir())
+    run(folder, "report", *authors, "-o", "report.html", status=1)
+    return folder / "report.html"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def page(browser, report):
+    """Fails the test on any request but the page's own, and on any message or dialog."""
+    page = browser.new_page()
+    requests, complaints = [], []
+    page.on("request", lambda request: requests.append(request.url))
+    for event in ("console", "pageerror", "dialog"):
+        page.on(event, lambda complaint: complaints.append(str(complaint)))
+    page.goto(report.as_uri())
+    yield page
+    page.close()
+    assert (requests, complaints) == ([report.as_uri()], [])
+
+
+def column(page, number):
+    return page.locator(f"#authors tbody tr > :nth-child({number})").all_text_contents()
+
+
+def section(page, name):
+    return page.locator(".author", has=page.get_by_role("heading", name=name, exact=True))
+
+
+def test_the_table_sorts_and_keeps_authors_without_an_estimate_last(page):
+    def ratings():
+        *numbers, last = column(page, 2)
+        assert last.startswith("No estimate")
+        return list(map(int, numbers))
+
+    descending = ratings()
+    assert descending == sorted(descending, reverse=True)
+    assert len(set(descending)) > 1
+    page.locator("#authors").get_by_role("button", name="Rating").click()
+    assert ratings() == descending[::-1]
+    page.get_by_role("button", name="Author").press("Enter")
+    numbers = [1, 2, *range(9, 9 + len(EXAMPLES))]
+    assert column(page, 1) == [MARKUP, *(f"author-{n}" for n in numbers)]
+
+
+def test_a_solutions_evidence_is_reached_and_marked_on_its_source(page):
+    text = EXAMPLES[0].read_text()
+    evidence = estimate(text, explain=True).evidence
+    page.get_by_role("link", name="author-9").click()
+    assert page.locator(".author:target h2").text_content() == "author-9"
+    shown = section(page, "author-9").locator(".solution")
+    shown.locator("summary").click()
+    for item, each in zip(shown.locator(".findings li").all(), evidence, strict=True):
+        assert item.text_content().endswith(each.text.replace("`", ""))
+    shown.locator(".findings a").first.click()
+    line, place = page.locator(".source > :target"), min(evidence[0].source, evidence[0].target)
+    assert line.is_visible()
+    assert line.locator("code").text_content().startswith(text.split("\n")[place.start.line])
+    assert place.marked in "".join(line.locator("mark").all_text_contents())
+    assert shown.locator(".keyword").count()
+
+
+def test_pointing_at_an_author_shows_who_is_too_close_to_call(page):
+    rows = page.locator("#authors tr[data-rating]")
+    for row in rows.all():
+        row.hover()
+        too_close = int(re.match(r"\d+", row.locator("td").nth(3).text_content())[0])
+        assert page.locator(".apart").count() == rows.count() - 1 - too_close
+        assert row.locator(".band").bounding_box()["width"] > 0
+
+
+def test_names_and_source_stay_text(page):
+    text = section(page, MARKUP).text_content()
+    assert f"{MARKUP}.cpp" in text
+    assert f"// </script>{MARKUP} {{{{ 7 * 7 }}}}" in text
+    assert "built.cpp: the file is binary" in text
+    assert page.locator("img").count() == 0
+
+
+def test_only_the_repository_has_a_chart_over_time(page):
+    assert page.locator(".timeline").count() == 1
+    points = section(page, "author-2").locator(".timeline title").all_text_contents()
+    assert [point[:10] for point in points] == [f"2024-0{month}-15" for month in range(1, 5)]
+
+
+def test_dark_on_screen_and_light_on_paper(page):
+    def is_dark():
+        colour = page.evaluate("getComputedStyle(document.body).backgroundColor")
+        return int(re.search(r"\d+", colour)[0]) < 128
+
+    assert not is_dark()
+    page.emulate_media(color_scheme="dark")
+    assert is_dark()
+    page.emulate_media(media="print")
+    assert not is_dark()
