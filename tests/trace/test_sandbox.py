@@ -26,7 +26,7 @@ def test_a_program_cannot_write_outside_its_folder(build, tmp_path):
     paths = [kept, tmp_path / "new.txt", "../new.txt", "solution.c", "scratch.dat"]
     attempts = "".join(f'printf("%d", !!fopen("{path}", "w"));' for path in paths)
     launcher = build(HEADERS + f"int main() {{ {attempts} }}")
-    assert launcher.run().output == b"00001"
+    assert launcher.run().output == b"00000"
     assert kept.read_text() == "mine"
     assert not list(tmp_path.rglob("new.txt")) + list(tmp_path.rglob("scratch.dat"))
 

@@ -27,6 +27,7 @@ struct Derived : Edge { int more[K + 1]; };
 struct Virtual { int x; virtual void f() {} };
 union Either { char c[9]; int i; };
 template <class T, int L = 8> struct Tree { struct Node { T v; int l, r; } nodes[L << 2]; };
+struct Tag {}; struct Tagged : Tag { int v; } tagged[2];
 struct Sized { static const int L = 11; };
 int macro[M * 2], squared[SQUARE(3)], grid[N][HALF], *pointers[N], (*one_pointer)[N];
 ll cast[BIG], sum[(N) + 1], functional[int(1e2) + static_cast<int>(2.5)];
@@ -46,7 +47,7 @@ struct { int a[7]; char b; } anonymous; struct Named { double d; } named[3];
 
 def test_sizes_are_those_of_the_compiler(build):
     found = sizes(DECLARATIONS)
-    assert len(found) == 40
+    assert len(found) == 41
     names = [name.replace("shadowed", "inner::shadowed") for name in found]
     prints = "".join(f'printf("%zu ", sizeof {name});' for name in names)
     output = build(f"{DECLARATIONS} int main() {{ {prints} }}", language="c++").run().output

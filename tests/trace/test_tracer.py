@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from skill_lsp.trace.data import TraceSettings
+from skill_lsp.trace.data import TraceSettings, Value
 from skill_lsp.trace.errors import ForecastError
 from skill_lsp.trace.tracer import observe, trace_from_json, trace_to_json
 
@@ -129,14 +129,18 @@ def test_standard_containers_are_read_element_by_element(build):
     }
 
 
+def test_repeated_elements_are_shown_once():
+    assert str(Value(99, ("1", "1", "0", "0", "0", "0"))) == "[1, 1, 0 ×4, … 99 in all]"
+
+
 def test_a_compile_error_names_its_line(build):
     with pytest.raises(ForecastError, match=r"line 2: .*missing") as caught:
         build("int main() {\n  return missing;\n}")
     assert (caught.value.kind, caught.value.line) == ("compile", 1)
 
 
-def test_older_and_newer_standards_are_tried(build):
-    newer = "consteval int f() { return 7; }\nint main() { return f(); }"
+def test_a_newer_standard_is_tried_after_an_error(build):
+    newer = "template <class T> concept Any = true;\nint main() { return 7 * Any<int>; }"
     assert build(newer, language="c++", kind="optimised").run().status == 7
 
 

@@ -102,8 +102,9 @@ class Sizes:
             yield POINTER
         for clause in specifier.named_children:
             for base in clause.named_children if clause.type == "base_class_clause" else ():
-                if base.type != "access_specifier":
-                    yield self.of_type(base, place)
+                layout = None if base.type == "access_specifier" else self.of_type(base, place)
+                if layout and not layout.is_empty:
+                    yield layout
         for member in body.named_children:
             if member.type != "field_declaration" or has_specifier(member, b"static"):
                 continue

@@ -71,8 +71,10 @@ def static_memory(program: Program, symbols: Symbols | None = None) -> StaticMem
         if unit.scope not in scopes:
             scopes[unit.scope] = Place(symbols, unit.scope)
         for declaration, place in _static_declarations(unit, scopes[unit.scope]):
+            kind = declaration.child_by_field_name("type")
+            plain = kind is None or kind.type in ("primitive_type", "sized_type_specifier")
             for declared in declared_by(declaration):
-                if declared.function or declared.name.is_missing:
+                if declared.function or declared.name.is_missing or (plain and not declared.shape):
                     continue
                 size: int | None = None
                 dimensions: tuple[int, ...] = ()

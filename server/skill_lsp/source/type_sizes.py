@@ -9,6 +9,7 @@ class Layout(NamedTuple):
     alignment: int
     has_array: bool = False
     dimensions: tuple[int, ...] = ()
+    is_empty: bool = False  # A class without data: one byte, but none as a base.
 
 
 POINTER = Layout(8, 8)
@@ -58,4 +59,4 @@ def record_of(members: Iterable[Layout], *, union: bool = False) -> Layout:
         size = max(size, start + member.size)
         alignment = max(alignment, member.alignment)
         has_array |= member.has_array
-    return Layout(max(size + -size % alignment, 1), alignment, has_array)
+    return Layout(max(size + -size % alignment, 1), alignment, has_array, is_empty=not size)

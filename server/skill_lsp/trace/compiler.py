@@ -22,20 +22,23 @@ INSIDE = Path(__file__).parent / "inside"
 _SECONDS = 60
 _COMMON = ("-w", "-pipe", "-fno-pie", "-DONLINE_JUDGE")
 _FLAGS = {"debug": ("-O0", "-g", "-fno-var-tracking"), "optimised": ("-O2",)}
-# The first has a precompiled header. The others are tried only after an error.
-_STANDARDS = {"c": ("gnu11",), "c++": ("gnu++17", "gnu++2b", "gnu++11")}
+# The first is tried with a precompiled header, and the others only after an error.
+_USUAL, _NEWEST, _OLDEST = "gnu++17", "gnu++2b", "gnu++11"
+_NEWER_WORDS = re.compile(
+    r"\b(?:ranges|views|numbers)::|<=>|\.(?:contains|starts_with|ends_with)\(|\bconsteval\b"
+    r"|\b(?:ssize|bit_width|bit_ceil|countr_zero|erase_if|std::popcount)\("
+)
 # Headers such as <regex> leave templates that every compilation instantiates again, which is half
 # of a debug build's time. A program that needs them falls back to the real header.
 _USUAL_HEADERS = """algorithm array bitset cassert cctype cerrno cfloat chrono cinttypes climits
 cmath complex cstdarg cstddef cstdint cstdio cstdlib cstring ctime deque fstream functional iomanip
 iostream iterator limits list map memory numeric optional queue random set sstream stack string
 tuple unordered_map unordered_set utility valarray vector"""
-_HEADERS = {
-    "debug": "".join(f"#include <{name}>\n" for name in _USUAL_HEADERS.split()),
-    "optimised": "#include_next <bits/stdc++.h>\n",
-}
 _OPTIMISATION_PRAGMA = re.compile(
     r"^[ \t]*#[ \t]*pragma[ \t]+G(?:CC|\+\+)[ \t]+(?:optimize|target).*", re.M
+)
+_IN_ANY_STANDARD = re.compile(
+    r"No such file|error: expected (?:',' or )?';' before '(?:}|return|for|if)'"
 )
 _ERROR = re.compile(r"^solution\.c(?:pp)?:(\d+):(?:\d+:)? (?:fatal )?error: (.*)", re.M)
 
@@ -54,7 +57,7 @@ class Compiler:
         self.sandbox = sandbox
         self._gxx = find_tool("g++")
         installed = Path(self._gxx).resolve()
-        identity = [str(installed), installed.stat().st_mtime_ns, _COMMON, _FLAGS, _HEADERS]
+        identity = [str(installed), installed.stat().st_mtime_ns, _COMMON, _FLAGS, _USUAL_HEADERS]
         identity += [source.read_text() for source in sorted(INSIDE.glob("*.c"))]
         key = hashlib.sha256(repr(identity).encode()).hexdigest()[:16]
         root = cache or platformdirs.user_cache_path("skill-lsp")
@@ -62,7 +65,7 @@ class Compiler:
 
     def is_ready(self) -> bool:
         """Whether both headers have been precompiled."""
-        return all((self._cache / build).is_dir() for build in _FLAGS)
+        return all((self._cache / f"{build}-{_USUAL}").is_dir() for build in _FLAGS)
 
     def tools(self) -> Path:
         """The folder that holds `runner` and `save_counts.o`."""
@@ -74,17 +77,20 @@ class Compiler:
             ],
         )
 
-    def header(self, build: Build) -> Path:
+    def header(self, build: Build, standard: str = _USUAL) -> Path:
         """An include folder whose `bits/stdc++.h` is precompiled for `build`."""
 
         def prepare(folder: Path) -> list[list[str]]:
             (folder / "bits").mkdir()
-            guarded = f"#ifndef SKILL_LSP_H\n#define SKILL_LSP_H\n{_HEADERS[build]}#endif\n"
+            body = "#include_next <bits/stdc++.h>\n"
+            if (build, standard) == ("debug", _USUAL):
+                body = "".join(f"#include <{name}>\n" for name in _USUAL_HEADERS.split())
+            guarded = f"#ifndef SKILL_LSP_H\n#define SKILL_LSP_H\n{body}#endif\n"
             (folder / "bits/stdc++.h").write_text(guarded)
-            flags = [*_COMMON, *_FLAGS[build], f"-std={_STANDARDS['c++'][0]}"]
+            flags = [*_COMMON, *_FLAGS[build], f"-std={standard}"]
             return [[*flags, "-xc++-header", "bits/stdc++.h"]]
 
-        return self._cached(build, prepare)
+        return self._cached(f"{build}-{standard}", prepare)
 
     def compile(self, text: str, language: Language, build: Build, folder: Path) -> Executable:
         """Builds `text` in the empty `folder`."""
@@ -93,10 +99,11 @@ class Compiler:
         flags = [*_COMMON, *_FLAGS[build], f"-x{language}", source.name, "-xnone", "-no-pie"]
         flags += ["-o", "solution", "-fmax-errors=1", "-fdiagnostics-color=never"]
         flags += ["-fuse-ld=gold"] * bool(shutil.which("ld.gold", path="/usr/bin"))
-        attempts = [[f"-std={standard}"] for standard in _STANDARDS[language]]
+        standards = _standards(text, language)
+        attempts = [[f"-std={standard}"] for standard in standards]
         readable = []
         if language == "c++":
-            readable.append(self.header(build))
+            readable.append(self.header(build, standards[0]))
             precompiled = [*attempts[0], "-I", str(readable[0])]
             if build == "debug":  # Forced, it is faster than parsing even <iostream> alone.
                 attempts.insert(0, [*precompiled, "-include", "bits/stdc++.h"])
@@ -114,11 +121,7 @@ class Compiler:
             if result.status == 0:
                 return Executable(folder / "solution", source, _bss_bytes(folder / "solution"))
             failures.append(_compile_error(result))
-            if (
-                result.status is None
-                or "No such file" in result.stderr
-                or failures[-1].line is None
-            ):
+            if failures[-1].line is None or _IN_ANY_STANDARD.search(result.stderr):
                 break
         # The standard that got furthest is the one that the author meant.
         raise max(failures, key=lambda failure: failure.line or 0)
@@ -147,6 +150,12 @@ class Compiler:
                 if not target.is_dir():  # Otherwise another process finished first.
                     raise
         return target
+
+
+def _standards(text: str, language: Language) -> tuple[str, ...]:
+    if language == "c":
+        return ("gnu11",)
+    return (_NEWEST, _USUAL, _OLDEST) if _NEWER_WORDS.search(text) else (_USUAL, _NEWEST, _OLDEST)
 
 
 def _compile_error(result: Finished) -> ForecastError:

@@ -1,6 +1,7 @@
 """What a traced run yields. Plain frozen data; lines are zero-based."""
 
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Literal
 
 Scope = Literal["all", "main"]
@@ -28,8 +29,12 @@ class Value:
     def __str__(self) -> str:
         if self.length is None:
             return self.elements[0]
-        rest = (f"… {self.length} in all",) * (self.length > len(self.elements))
-        return f"[{', '.join(self.elements + rest)}]"
+        parts = []
+        for text, run in groupby(self.elements):
+            count = len(list(run))
+            parts += [f"{text} ×{count}"] if count > 3 else [text] * count
+        parts += [f"… {self.length} in all"] * (self.length > len(self.elements))
+        return f"[{', '.join(parts)}]"
 
 
 @dataclass(frozen=True)

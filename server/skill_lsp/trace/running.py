@@ -48,7 +48,7 @@ class Run:
 
 
 class Launcher:
-    """Runs one executable. It can write to a few named files and a scratch folder in memory."""
+    """Runs one executable. It can write to a few named files and nothing else."""
 
     def __init__(
         self, compiler: Compiler, executable: Executable, stdin: bytes, limits: RunLimits

@@ -1,7 +1,6 @@
 """Runs one command in bubblewrap: no network, none of the user's files, bounded resources."""
 
 import os
-import select
 import shutil
 import signal
 import subprocess
@@ -18,10 +17,10 @@ from skill_lsp.trace.errors import Cancelled, ForecastError
 _PACKAGES = {"bwrap": "bubblewrap", "prlimit": "util-linux", "gcov": "gcc"}
 _SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin"
 _SYSTEM = ("/usr", "/bin", "/lib", "/lib32", "/lib64", "/etc/alternatives", "/etc/ld.so.cache")
-_SCRATCH_BYTES = 256 << 20
+_USERS_OWN = ("/usr/src", "/usr/local/src", "/usr/home")
 _MAX_PROCESSES = 32
 _MAX_MESSAGE_BYTES = 16 << 20
-_POLL_S = 0.05
+_POLL_S = 0.005
 
 
 def find_tool(name: str) -> str:
@@ -41,7 +40,7 @@ class Command:
     """What to run and what it may touch. Paths are the same inside and outside."""
 
     arguments: Sequence[str]
-    folder: Path  # Inside, an empty scratch folder unless it is listed below.
+    folder: Path  # Inside, empty and read-only unless it is listed below.
     readable: Sequence[Path] = ()
     writable: Sequence[Path] = ()
     seconds: float = 30
@@ -131,39 +130,30 @@ class Sandbox:
     def _wait(self, pid: int, seconds: float) -> bool:
         """Waits without reaping, so that the process id cannot be reused before `_end`."""
         deadline = time.monotonic() + seconds
-        handle = os.pidfd_open(pid)
-        try:
-            while not _has_ended(handle, _POLL_S):
-                if self.cancelled():
-                    raise Cancelled
-                if time.monotonic() > deadline:
-                    return False
-            return True
-        finally:
-            os.close(handle)
-
-
-def _has_ended(handle: int, seconds: float) -> bool:
-    poller = select.poll()
-    poller.register(handle, select.POLLIN)
-    return bool(poller.poll(seconds * 1000))
+        while not os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
+            if self.cancelled():
+                raise Cancelled
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(_POLL_S)
+        return True
 
 
 def _end(process: subprocess.Popen[bytes]) -> None:
     """Kills the process group and waits for the sandbox's init, which outlives all in it."""
-    handles = []
+    children = []
     with suppress(OSError):
-        children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text()
-        for child in children.split():
-            handles.append(os.pidfd_open(int(child)))
+        children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
     with suppress(ProcessLookupError):
         os.killpg(process.pid, signal.SIGKILL)
-    for handle in handles:
-        with suppress(ProcessLookupError):
-            signal.pidfd_send_signal(handle, signal.SIGKILL)
-        _has_ended(handle, 5)
-        os.close(handle)
     process.wait()
+    deadline = time.monotonic() + 5
+    for child in children:
+        with suppress(OSError):
+            while b") Z " not in Path(f"/proc/{child}/stat").read_bytes():
+                if time.monotonic() > deadline:
+                    return
+                time.sleep(_POLL_S)
 
 
 def _isolation(command: Command) -> list[str]:
@@ -171,10 +161,16 @@ def _isolation(command: Command) -> list[str]:
     for system in _SYSTEM:
         options += ["--ro-bind-try", system, system]
     options += ["--proc", "/proc", "--dev", "/dev", "--remount-ro", "/dev"]
-    options += ["--size", str(_SCRATCH_BYTES), "--tmpfs", str(command.folder)]
+    hidden = [
+        folder for folder in _USERS_OWN if Path(folder).is_dir() and not Path(folder).is_symlink()
+    ]
+    for folder in hidden:
+        options += ["--tmpfs", folder]
+    options += ["--dir", str(command.folder)]
     for flag, paths in (("--ro-bind", command.readable), ("--bind", command.writable)):
         for path in paths:
             options += [flag, str(path), str(path)]
     # Read-only /proc too: a sandbox started by root could otherwise write to /proc/sys.
-    options += ["--remount-ro", "/proc", "--remount-ro", "/"]
+    for folder in (*hidden, "/proc", "/"):
+        options += ["--remount-ro", folder]
     return [*options, "--chdir", str(command.folder), "--"]

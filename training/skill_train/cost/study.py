@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -36,6 +38,7 @@ _TREES = {
     "static": (("bss.", "source."), "bss.kb"),
     "figures": (("",), "run.footprint_kb"),
 }
+_PARTS = ("constant", "grams", *_TREES, *GRIDS)
 _NEED_NO_RUN = ("constant", "bss", "grams", "static")
 
 
@@ -47,7 +50,7 @@ class Effort:
 
 @dataclass(frozen=True)
 class Study:
-    models: dict[str, nn.Module]  # Fitted on all but the test problems.
+    models: dict[str, nn.Module]  # Only the best is fitted again with the test problems.
     ranges: dict[str, Ranges]
     report: dict[str, Any]
 
@@ -60,14 +63,21 @@ def predict(model: nn.Module, examples: Sequence[Example]) -> np.ndarray:
         )
 
 
-def fit_all(examples: list[Example], figures: list[str], effort: Effort) -> dict[str, nn.Module]:
-    models: dict[str, nn.Module] = {"constant": Constant(examples), "grams": Grams(examples)}
-    for name, (prefixes, anchor) in _TREES.items():
-        columns = [index for index, figure in enumerate(figures) if figure.startswith(prefixes)]
-        anchor_column = figures.index(anchor) if anchor else None
-        models[name] = Trees(examples, columns, anchor_column, effort.trees)
-    table = fit_fasttext(examples)
-    return models | {grid: fit_transformer(examples, grid, table, effort.epochs) for grid in GRIDS}
+def fit_all(
+    examples: list[Example], figures: list[str], effort: Effort, names: Sequence[str] = _PARTS
+) -> dict[str, nn.Module]:
+    embeddings = cache(lambda: fit_fasttext(examples))
+
+    def fit(name: str) -> nn.Module:
+        if name in GRIDS:
+            return fit_transformer(examples, name, embeddings(), effort.epochs)
+        if name in _TREES:
+            prefixes, anchor = _TREES[name]
+            columns = [index for index, figure in enumerate(figures) if figure.startswith(prefixes)]
+            return Trees(examples, columns, figures.index(anchor) if anchor else None, effort.trees)
+        return Grams(examples) if name == "grams" else Constant(examples)
+
+    return {name: fit(name) for name in names}
 
 
 def run_study(dataset: Dataset, effort: Effort, log: Callable[[str], None]) -> Study:
@@ -84,12 +94,12 @@ def run_study(dataset: Dataset, effort: Effort, log: Callable[[str], None]) -> S
     names, parts = list(models), list(models.values())
     unseen = np.concatenate(by_fold, axis=1)
     validation = dict(zip(names, unseen, strict=True))
-    blends = {}
+    blends, mixes = {}, {}
     for blend, allowed in (("without_run", _NEED_NO_RUN), (BEST, names)):
         rows = [names.index(name) for name in allowed]
         weights = np.zeros((len(names), len(TARGETS)))
         weights[rows] = choose_blend(unseen[rows], costs_of(training))
-        models[blend] = Blend(parts, weights)
+        models[blend], mixes[blend] = Blend(parts, weights), weights
         validation[blend] = (unseen * weights[:, None]).sum(axis=0)
         blends[blend] = {
             target: {name: round(w, 3) for name, w in zip(names, column, strict=True) if w}
@@ -109,7 +119,10 @@ def run_study(dataset: Dataset, effort: Effort, log: Callable[[str], None]) -> S
         "test": {n: score(test, tested[n], tested["constant"], ranges[n]) for n in LABELS},
         "static_memory": {"training": static_agreement(training), "test": static_agreement(test)},
     }
-    return Study(models, ranges, report)
+    log("All problems, for the best blend's parts")
+    used = mixes[BEST].any(axis=1)
+    final = fit_all(dataset.examples, dataset.figures, effort, list(compress(names, used)))
+    return Study(models | {BEST: Blend(list(final.values()), mixes[BEST][used])}, ranges, report)
 
 
 def _census(examples: list[Example]) -> dict[str, dict[str, int]]:
