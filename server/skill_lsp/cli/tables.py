@@ -70,6 +70,8 @@ def _print_rich(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     from rich.table import Table
     from rich.text import Text
 
+    console = Console()
+    level_width = len("intermediate") if console.width < 120 else None  # Leaves room for paths.
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for header in headers:
         is_number = header in _NUMBERS
@@ -79,10 +81,11 @@ def _print_rich(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
             style="bold cyan" if header == "Rating" else None,
             overflow="fold",
             no_wrap=is_number,
+            max_width=level_width if header == "Level" else None,
         )
     for row in rows:
         table.add_row(*map(Text, row))  # As Text, `[red]` in a name is not markup.
-    Console().print(table)
+    console.print(table)
 
 
 def _print_plain(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
