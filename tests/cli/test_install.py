@@ -22,10 +22,9 @@ def wheel(scratch):
 
 
 def git_url(scratch):
-    """Of the tracked files as they are now, so that uncommitted changes are tested too."""
-    names = os.fsdecode(git(CHECKOUT, "-c", "safe.directory=*", "ls-files", "-z").stdout).split(
-        "\0"
-    )
+    """Of what `git add --all` would commit, so that work in progress is tested too."""
+    listing = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+    names = os.fsdecode(git(CHECKOUT, "-c", "safe.directory=*", *listing).stdout).split("\0")
     files = {name: (CHECKOUT / name).read_bytes() for name in names if (CHECKOUT / name).is_file()}
     commit(scratch / "repository", files)
     return f"git+{(scratch / 'repository').as_uri()}"
