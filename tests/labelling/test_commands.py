@@ -1,5 +1,7 @@
 import json
+import re
 from datetime import UTC, datetime
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -7,6 +9,7 @@ from click.testing import CliRunner
 
 from skill_train.corpus.manifest import read_manifests
 from skill_train.labelling.commands import label, label_contests, label_submissions
+from skill_train.labelling.sources import read_sources
 
 # Contest 1000 + n is held in month n of 2019. The sixth is in June.
 MONTHS = range(1, 13)
@@ -273,3 +276,9 @@ def test_a_repository_of_another_layout_is_refused(solved, run, command):
     result, rows = run(command, "ann/cp")
     assert (result.exit_code, rows) == (1, {})
     assert "ann/cp has no" in result.stderr
+
+
+def test_the_shipped_list_pins_commits_and_names_each_author_once():
+    listed = read_sources(Path(__file__).parents[2] / "models" / "sources.csv")
+    assert all(re.fullmatch("[0-9a-f]{40}", source.commit) for source in listed)
+    assert len({source.author.lower() for source in listed}) == len(listed)

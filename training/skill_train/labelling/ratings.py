@@ -1,8 +1,10 @@
 """Rating histories, and the rating that held when a file was written."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
+from operator import itemgetter
 from statistics import fmean, median_low
 
 import polars as pl
@@ -34,7 +36,9 @@ class Career:
         """The settled rating nearest to `day`, if any is near enough."""
         if not self.settled or day < self.unsettled_until:
             return None
-        when, rating = min(self.settled, key=lambda entry: abs(entry[0] - day))
+        index = bisect_left(self.settled, day, key=itemgetter(0))
+        neighbours = self.settled[max(index - 1, 0) : index + 1]
+        when, rating = min(neighbours, key=lambda entry: abs(entry[0] - day))
         return rating if abs(when - day) <= _NEAR else None
 
     def throughout(self, first: date, last: date) -> tuple[date, int] | None:
