@@ -17,6 +17,7 @@ SAMPLE = "5 6\n1 2 4\n1 3 1\n3 2 2\n2 4 5\n3 4 8\n4 5 3\n"
 LOOK = {
     "breadcrumbs.enabled": False,
     "editor.fontSize": 13,
+    "editor.hover.above": False,
     "window.autoDetectColorScheme": True,
     "workbench.activityBar.location": "hidden",
 }
@@ -43,13 +44,15 @@ def take(window):
     window.lenses.first.click()
     expect(window.panel().locator(".edge").first).to_be_attached()
     save("edges")
+    window.page.mouse.move(0, 0)
     theme("light")
     expect(window.hover(*place_of("main("))).to_contain_text("Rank")
     save("hover")
     window.close_panel()
     window.lenses.last.click()
+    window.page.mouse.move(0, 0)
     expect(window.panel().locator("body")).to_contain_text("Most-executed")
-    expect(window.hover(*place_of("dist[u]"))).to_contain_text("Values")
+    expect(window.hover(*place_of("best;"))).to_contain_text("Values")
     save("forecast")
 
 
@@ -61,5 +64,5 @@ if __name__ == "__main__":
         file = Path(shutil.copy(EXAMPLE, folder))
         write_settings(home, "Machine", {"skill-lsp.path": str(SERVER)})
         trusting = "--disable-workspace-trust"
-        with opened(home, file, trusting, user_settings=LOOK, size=(1400, 1000)) as window:
+        with opened(home, file, trusting, user_settings=LOOK, size=(1400, 1120)) as window:
             take(window)

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 from editors.programs import SERVER
-from editors.vscode import EXTENSION, opened, write_settings
+from editors.vscode import EXTENSION, PATIENCE_MS, opened, write_settings
 from lsp.driver import SOLUTION
 from playwright.sync_api import expect
 
@@ -36,8 +36,10 @@ def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("workspace")
     (folder / "A.cpp").write_text(TEXT)
     (folder / "A_input0.txt").write_text("3\n5 9 7\n")
-    own = script(folder / ".vscode" / "server", f": > {folder}/.vscode/ran")
-    settings = {"skill-lsp.path": str(own), "skill-lsp.modelPath": str(folder / "A.cpp")}
+    other = script(tmp_path_factory.mktemp("other") / "server", f": > {folder}/.vscode/ran")
+    chosen = {"path": str(other), "modelPath": str(folder / "A.cpp")}
+    settings = {"skill-lsp": chosen} | {f"skill-lsp.{key}": value for key, value in chosen.items()}
+    (folder / ".vscode").mkdir()
     (folder / ".vscode" / "settings.json").write_text(json.dumps(settings))
     return folder
 
@@ -64,11 +66,10 @@ def test_an_untrusted_workspace_gets_the_users_server_and_no_forecast(window, fo
 
 def test_granting_trust_offers_the_forecast(window, folder):
     (folder / ".vscode/settings.json").write_text("{}")
-    window.command("Manage Workspace Trust")
+    window.page.locator(".statusbar-item", has_text="Restricted Mode").click()
     window.page.get_by_role("button", name=re.compile(r"^Trust\b")).first.click()
     expect(window.page.locator(".workspace-trust-header")).to_contain_text("You trust")
-    window.page.keyboard.press("Escape")
-    window.page.locator(".explorer-item", has_text="A.cpp").dblclick()
+    window.page.get_by_role("button", name="Close Modal Editor").click()
     expect(window.lenses.last).to_have_text("Forecast on samples")
 
 
@@ -154,5 +155,6 @@ def test_the_bundled_wheel_installs_and_serves(window):
     script(window.home / "bin/python3", f'exec "{sys.executable}" "$@"')
     window.page.get_by_role("button", name="Restart", exact=True).click()
     window.page.get_by_role("button", name="Install", exact=True).click()
-    expect(window.status).to_contain_text(f"{for_people(estimate(TEXT).rating)} (")
+    expect(window.status).to_be_visible(timeout=3 * PATIENCE_MS)
+    expect(window.lenses.first).to_have_text(f"Rating {estimate(TEXT).summary}")
     assert list(window.home.glob("data/User/globalStorage/*/environment/bin/skill-lsp"))

@@ -6,14 +6,16 @@ import re
 import signal
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from editors.programs import ROOT, missing, program
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect, sync_playwright
 
 EXTENSION = ROOT / "vscode-extension"
-PATIENCE_MS = 50_000
+PATIENCE_MS = 90_000
+_TRY_MS = 10_000
 
 _QUIET = {
     "chat.disableAIFeatures": True,
@@ -54,15 +56,23 @@ class Window:
         write_settings(self.home, "Machine", {f"skill-lsp.{k}": v for k, v in settings.items()})
 
     def command(self, title):
-        self.page.keyboard.press("F1")
-        self.page.locator(".quick-input-box input").fill(f">{title}")
-        self.page.locator(".quick-input-list .monaco-list-row", has_text=title).first.click()
+        self._pick(f">{title}", title)
+
+    def _pick(self, typed, wanted):
+        """The palette closes whenever something else takes the focus, so it may need reopening."""
+        row = self.page.locator(".quick-input-list .monaco-list-row", has_text=wanted).first
+        for _ in range(PATIENCE_MS // _TRY_MS):
+            with suppress(PlaywrightTimeout):
+                self.page.keyboard.press("F1")
+                self.page.locator(".quick-input-box input").fill(typed, timeout=_TRY_MS)
+                row.click(timeout=_TRY_MS)
+                return
+            self.page.keyboard.press("Escape")
+        raise AssertionError(f"The palette never offered {wanted}")
 
     def go_to(self, line, column):
         self.command("Focus First Editor Group")
-        self.page.keyboard.press("Control+g")
-        self.page.locator(".quick-input-box input").fill(f":{line}:{column}")
-        self.page.keyboard.press("Enter")
+        self._pick(f":{line}:{column}", f"line {line}")
         position = self.page.locator('[id="status.editor.selection"]')
         expect(position).to_contain_text(f"Ln {line}, Col {column}")
 

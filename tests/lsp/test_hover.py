@@ -23,8 +23,7 @@ async def test_main_shows_the_whole_estimate(editor, analysis):
         (bar,) = (line for line in text.splitlines() if line.startswith(level))
         assert bar.endswith(f"{chance:.0%}") and bar.count("█") == round(20 * chance)
     for relation in RELATIONS:
-        (total,) = (line for line in text.splitlines() if f"({relation})" in line)
-        assert total.split()[0] == signed(analysis.explanation.totals()[relation])
+        assert f"({relation}) **{signed(analysis.explanation.totals()[relation])}**" in text
 
 
 async def test_a_variable_shows_its_chain(editor, analysis):

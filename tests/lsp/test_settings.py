@@ -62,6 +62,16 @@ async def test_only_a_trusted_workspace_can_supply_the_model(tmp_path, trusted):
         assert ["untrusted" in message for message in editor.messages] == [True] * (not trusted)
 
 
+async def test_a_rich_client_gets_statuses_and_no_links_in_messages(estimator):
+    options = {"richClient": True, "severity": "[here](command:x)"}
+    async with started(options=options) as editor:
+        buffer = editor.open()
+        await editor.execute("explain", buffer.uri)
+        (status,), (complaint,) = editor.statuses, editor.messages
+        assert estimator.analyse(SOLUTION).assessment.estimate.summary in status.detail
+        assert "command:x" in complaint and "](" not in complaint
+
+
 async def test_settings_are_fetched_from_a_client_that_only_says_they_changed():
     async with started({"workspace": {"configuration": True}}, {"findings": 1}) as editor:
         buffer = editor.open()

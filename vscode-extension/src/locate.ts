@@ -5,8 +5,8 @@ import { homedir } from "node:os";
 import * as path from "node:path";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
+import { settings } from "./settings";
 
-export const SECTION = "skill-lsp";
 export const EXE = process.platform === "win32" ? ".exe" : "";
 
 /** The message says what the user should do. */
@@ -36,7 +36,7 @@ export function onPath(name: string): string[] {
 
 /** The one named by the setting, or else the one on PATH. */
 export function findServer(): string | undefined {
-  const setting = vscode.workspace.getConfiguration(SECTION).get<unknown>("path");
+  const setting = settings().path;
   if (typeof setting !== "string" || !setting.trim()) {
     return onPath("skill-lsp")[0];
   }

@@ -3,8 +3,9 @@ import { homedir } from "node:os";
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 import { PrivateServer } from "./install";
-import { findServer, run, SECTION, SetupError } from "./locate";
+import { findServer, run, SetupError } from "./locate";
 import type { Status } from "./messages";
+import { SECTION, settings } from "./settings";
 
 export const LANGUAGES = ["c", "cpp"];
 
@@ -93,19 +94,13 @@ export class Server {
   }
 
   private clientOptions(): lsp.LanguageClientOptions {
-    const settings = vscode.workspace.getConfiguration(SECTION);
     return {
       documentSelector: LANGUAGES.flatMap((language) =>
         ["file", "untitled"].map((scheme) => ({ language, scheme })),
       ),
       outputChannel: this.log,
       revealOutputChannelOn: lsp.RevealOutputChannelOn.Never,
-      initializationOptions: {
-        ...vscode.workspace.getConfiguration().get<object>(SECTION),
-        allowUnsandboxed: settings.inspect("allowUnsandboxed")?.globalValue === true,
-        trusted: vscode.workspace.isTrusted,
-        richClient: true,
-      },
+      initializationOptions: { ...settings(), trusted: vscode.workspace.isTrusted, richClient: true },
       initializationFailedHandler: () => false,
       errorHandler: {
         error: () => ({ action: lsp.ErrorAction.Continue, handled: true }),
@@ -118,6 +113,7 @@ export class Server {
         },
       },
       middleware: {
+        workspace: { configuration: ({ items }) => items.map(settings) },
         // They repeat the palette's commands, for editors that have no lenses.
         provideCodeActions: () => [],
         executeCommand: (command, args, next): unknown => {

@@ -37,7 +37,7 @@ export class Drawing {
 
   private arc(edge: Edge, strength: number, labels: Point[]): SVGElement {
     const [from, to] = [this.box(edge.from), this.box(edge.to)];
-    const { path, middle } = curve(from, to);
+    const { path, label } = curve(from, to);
     const lines = new Set([edge.to, edge.from].map((range) => range.start.line + 1));
     const title = shape("title", {});
     title.textContent = `${signed(edge.points)} for ${edge.kind}, line ${[...lines].join(" to ")}`;
@@ -50,12 +50,12 @@ export class Drawing {
       shape("path", { d: path, "stroke-width": 1 + 2.5 * strength }),
     );
     const collides = (other: Point) =>
-      Math.abs(other.x - middle.x) < LABEL.width && Math.abs(other.y - middle.y) < LABEL.height;
+      Math.abs(other.x - label.x) < LABEL.width && Math.abs(other.y - label.y) < LABEL.height;
     if (!labels.some(collides)) {
-      labels.push(middle);
-      const label = shape("text", { ...middle });
-      label.textContent = signed(Math.round(edge.points));
-      group.append(label);
+      labels.push(label);
+      const text = shape("text", { ...label });
+      text.textContent = signed(Math.round(edge.points));
+      group.append(text);
     }
     return jumping(group, this.uri, edge.jump);
   }
@@ -75,7 +75,7 @@ export class Drawing {
 }
 
 /** Over the text within a line, and through the gaps between lines. */
-function curve(one: DOMRect, other: DOMRect): { path: string; middle: Point } {
+function curve(one: DOMRect, other: DOMRect): { path: string; label: Point } {
   const [upper, lower] = one.y <= other.y ? [one, other] : [other, one];
   const isLevel = lower.y - upper.y < upper.height / 2;
   let [x1, x2] = [upper.x + upper.width / 2, lower.x + lower.width / 2];
@@ -83,9 +83,11 @@ function curve(one: DOMRect, other: DOMRect): { path: string; middle: Point } {
     [x1, x2] = [(x1 + x2 - LIFT) / 2, (x1 + x2 + LIFT) / 2];
   }
   const [y1, y2] = [isLevel ? upper.top : upper.bottom, lower.top];
-  const [bend1, bend2] = isLevel ? [y1 - LIFT, y2 - LIFT] : [(y1 + y2) / 2, (y1 + y2) / 2];
+  const bend = isLevel ? y1 - LIFT : (y1 + y2) / 2;
+  // A long arc is labelled in the gap above its end, where the label hides no code.
+  const isLong = y2 - y1 > 2 * LIFT;
   return {
-    path: `M ${x1} ${y1} C ${x1} ${bend1}, ${x2} ${bend2}, ${x2} ${y2}`,
-    middle: { x: (x1 + x2) / 2, y: (y1 + 3 * bend1 + 3 * bend2 + y2) / 8 },
+    path: `M ${x1} ${y1} C ${x1} ${bend}, ${x2} ${bend}, ${x2} ${y2}`,
+    label: isLong ? { x: x2, y: y2 - LIFT / 2 } : { x: (x1 + x2) / 2, y: (y1 + 6 * bend + y2) / 8 },
   };
 }

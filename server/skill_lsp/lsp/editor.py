@@ -60,6 +60,8 @@ class Editor:
         return self._protocol.send_request(method, params)
 
     def show(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
+        if self.is_rich:  # VS Code would turn `[text](command:...)` in a quoted value into a link.
+            message = message.replace("](", "]\u200b(")
         self.notify(types.WINDOW_SHOW_MESSAGE, {"type": kind.value, "message": message})
 
     def refresh(self) -> None:

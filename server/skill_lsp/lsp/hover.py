@@ -16,6 +16,7 @@ from skill_lsp.source.text import Span
 _BAR_CELLS = 20
 _MOST_LINES = 12
 _MOST_VALUES = 10
+_ROUND_NUMBER = re.compile(r"(?<![\w.])([1-9]\d*?)(0{6,})(?![\w.])")
 _NAME = re.compile(r"(\.\s*|->\s*)?\b([^\W\d]\w*)")
 
 
@@ -79,21 +80,20 @@ class _Hover:
     def _estimate(self, estimate: Estimate) -> Iterator[str]:
         markup = self._markup
         low, high = map(for_people, estimate.interval)
-        rating = markup.bold(f"about {for_people(estimate.rating)}")
+        rating = markup.bold(f"Rating about {for_people(estimate.rating)}")
         yield (
-            f"Reads as a Codeforces rating of {rating} (80% interval: {low}–{high})."
-            f" Rank: {estimate.rank}. Level: {estimate.level_text}."
+            f"{rating} (80%: {low}–{high}), {estimate.level_text}. Rank: {estimate.rank}."
+            f" The problem reads as rated about {for_people(estimate.difficulty)}."
         )
         if self._view.is_held:
             yield HELD_NOTE
         yield markup.block(map(_bar, LEVELS, estimate.probabilities))
-        yield f"The problem reads as rated about {for_people(estimate.difficulty)}."
         if self._explanation:
-            yield "Rating points by kind of edge (associations, not causes):"
-            yield markup.block(
-                f"{signed(points):>5}  {EDGE_NAMES.get(edge, edge)} ({edge})"
+            totals = ", ".join(
+                f"{EDGE_NAMES.get(edge, edge)} ({edge}) {markup.bold(signed(points))}"
                 for edge, points in self._explanation.totals().items()
             )
+            yield f"Points by kind of edge: {totals}."
         if self._snapshot.memory.total_bytes:
             yield f"Static arrays take {self._memory_total()}."
 
@@ -142,7 +142,7 @@ class _Hover:
         history = forecast.history(name[2], self._view.document.lines.line_of(self._offset))
         if history and history.values:
             span, markup = Span(*name.span(2)), self._markup
-            rows = [f"before line {n + 1:<4} {shorten(text, 90)}" for n, text in history.values]
+            rows = [f"before line {n + 1:<4} {_compact(text)}" for n, text in history.values]
             yield span, f"Values on {markup.code(forecast.traced_sample)}:"
             yield span, markup.block(_elided(rows, _MOST_VALUES))
             if forecast.truncation:
@@ -152,6 +152,13 @@ class _Hover:
 def _bar(level: str, probability: float) -> str:
     filled = round(probability * _BAR_CELLS)
     return f"{level:<13}{'█' * filled}{'░' * (_BAR_CELLS - filled)} {probability:4.0%}"
+
+
+def _compact(value: str) -> str:
+    """With 1e18 for its nineteen digits, which would fill the line. Strings stay as they are."""
+    if '"' not in value:
+        value = _ROUND_NUMBER.sub(lambda number: f"{number[1]}e{len(number[2])}", value)
+    return shorten(value, 70)
 
 
 def _elided(items: list[str], most: int) -> list[str]:

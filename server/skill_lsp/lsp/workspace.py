@@ -21,6 +21,7 @@ from skill_lsp.lsp.connection import Answer, Json, fulfil
 from skill_lsp.lsp.diagnostics import diagnostics
 from skill_lsp.lsp.document import Document, path_of
 from skill_lsp.lsp.editor import Editor
+from skill_lsp.lsp.memory import release_freed_memory
 from skill_lsp.lsp.panel import STATUS_NOTIFICATION, status
 from skill_lsp.lsp.scheduler import Scheduler
 from skill_lsp.lsp.snapshot import Snapshot, View, take_snapshot
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
 LARGE_CHARACTERS = 12_000  # From here on the estimate goes out first, and the evidence at a pause.
 _EVIDENCE_PAUSE_SECONDS = 0.1
 _HOLD_SECONDS = 15.0
+_RELEASE_SECONDS = 1.0
 _CHEAP_SECONDS = 0.03
 _LONGEST_REST_SECONDS = 0.5
 
@@ -106,6 +108,7 @@ class Workspace:
         uri = params["textDocument"]["uri"]
         with self._lock:
             self._forget(uri)
+            self._release_memory_soon()
             if not self._editor.pulls:
                 emptied = {"uri": uri, "diagnostics": []}
                 self._editor.notify(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, emptied)
@@ -206,6 +209,11 @@ class Workspace:
             if file.reported is document:
                 self._scheduler.submit("refresh", self._editor.refresh)
             file.reported = document
+            self._release_memory_soon()
+
+    def _release_memory_soon(self) -> None:
+        self._scheduler.drop("release")
+        self._scheduler.follow_up("release", release_freed_memory, _RELEASE_SECONDS)
 
     def _view(self, file: OpenFile) -> View:
         assert file.snapshot is not None

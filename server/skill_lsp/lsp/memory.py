@@ -1,0 +1,10 @@
+"""Gives freed memory back to the system."""
+
+import ctypes
+import sys
+
+
+def release_freed_memory() -> None:
+    """glibc would keep the peak of the largest analysis for as long as the server runs."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
