@@ -27,6 +27,7 @@ from skill_lsp.trace.tracer import DEBUG_LIMITS, observe, stopping_line
 MOST_SAMPLES = 10
 _HOT_LINES = 5
 _PROBE_MS = 1500
+_SAMPLE_CHARACTERS = 10_000  # No statement prints more, and this much fits in a pipe.
 _QUERY = re.compile(r"""(?:<<|printf\s*\()\s*(?:"\? |"\?"\s*<<\s*["'] |'\?'\s*<<\s*["'] )""")
 _INTERACTIVE = (
     "The program is interactive: it waits for a judge's replies, which a sample cannot give."
@@ -93,6 +94,11 @@ def forecast(
         notes.append(
             f"The program opens {' and '.join(files)}, given here in place of the standard "
             "streams. Most judges provide no such files."
+        )
+    if len(samples[0].input) > _SAMPLE_CHARACTERS:
+        notes.append(
+            "This input is far larger than the samples that the model learned from. If it is a "
+            "worst case, trust the measurement over the forecast."
         )
     if len(samples) > MOST_SAMPLES:
         notes.append(f"Only the first {MOST_SAMPLES} of {len(samples)} samples were run.")
@@ -177,7 +183,8 @@ def _measure(launcher: Launcher, sample: Sample, text: str) -> Measured:
     failure = launcher.failure(run)
     matches = None if sample.output is None else run.output.split() == _bytes(sample.output).split()
     asks = not matches and bool(_QUERY.search(text))
-    if (failure or asks) and (waiting := _waits_for_input(launcher)):
+    is_small = len(sample.input) <= _SAMPLE_CHARACTERS
+    if (failure or asks) and is_small and (waiting := _waits_for_input(launcher)):
         if asks or (waiting.output and "flush" in text):
             raise ForecastError("interactive", _INTERACTIVE)
         raise ForecastError(

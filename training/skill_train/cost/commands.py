@@ -65,8 +65,8 @@ def collect(dataset: Path, output: Path, per_problem: int, jobs: int, scope: Sco
 @cost.command()
 @click.argument("traces", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("-o", "--output", required=True, type=click.Path(file_okay=False, path_type=Path))
-@click.option("--epochs", type=_POSITIVE, default=8, show_default=True)
-@click.option("--trees", type=_POSITIVE, default=200, show_default=True)
+@click.option("--epochs", type=_POSITIVE, default=5, show_default=True)
+@click.option("--trees", type=_POSITIVE, default=150, show_default=True)
 @click.option("--layouts", is_flag=True, help="Also export the paper's three models, one a file.")
 def train(traces: Path, output: Path, epochs: int, trees: int, layouts: bool) -> None:
     """Compare every predictor on TRACES; write the best as forecast.onnx, and forecast.json."""

@@ -44,8 +44,8 @@ _NEED_NO_RUN = ("constant", "bss", "grams", "static")
 
 @dataclass(frozen=True)
 class Effort:
-    epochs: int = 8
-    trees: int = 200
+    epochs: int
+    trees: int
 
 
 @dataclass(frozen=True)
