@@ -1,10 +1,12 @@
-"""The training loop: seeded, resumable, on a GPU if there is one, and across `torchrun` processes."""
+"""The training loop: seeded, resumable, on a GPU if there is one, and across `torchrun`."""
 
+import atexit
 import math
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from zlib import crc32
 
 import numpy as np
 import torch
@@ -12,6 +14,7 @@ from rich.progress import track
 from torch import Tensor, distributed, nn
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
+from skill_train.errors import InputError
 from skill_train.model.checkpoint import load_checkpoint, save_checkpoint
 
 # The network, this step's generator, and this process's slice of the batch, to the mean loss.
@@ -54,12 +57,19 @@ def fit(
     average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(decay))
     modules = {"network": network, "average": average}
     done = load_checkpoint(checkpoint, identity, modules, optimiser)
-    rank, processes = _join_processes()
+    rank, processes = _join_processes(device)
+    if processes > schedule.batch:
+        raise InputError(f"{processes} processes cannot share a batch of {schedule.batch} files")
+    if processes > 1:
+        _refuse_different_runs(f"{identity} {schedule} {done}", checkpoint, device)
     trained = nn.parallel.DistributedDataParallel(network) if processes > 1 else network
     share = slice(schedule.batch * rank // processes, schedule.batch * (rank + 1) // processes)
+    # torch.manual_seed records a stack trace for each kind of device, which would slow every step.
+    is_gpu = device.type == "cuda"
+    generator = torch.cuda.default_generators[device.index] if is_gpu else torch.default_generator
     for step in track(range(done, schedule.steps), checkpoint.stem, disable=rank > 0):
         random = np.random.default_rng([schedule.seed, step])
-        torch.manual_seed(int(random.integers(2**31)) + rank)
+        generator.manual_seed(int(random.integers(2**31)) + rank)
         optimiser.param_groups[0]["lr"] = _learning_rate(schedule, step)
         optimiser.zero_grad()
         weight = (share.stop - share.start) * processes / schedule.batch
@@ -78,12 +88,27 @@ def is_first_process() -> bool:
     return os.environ.get("RANK", "0") == "0"
 
 
-def _join_processes() -> tuple[int, int]:
+def _join_processes(device: torch.device) -> tuple[int, int]:
     if int(os.environ.get("WORLD_SIZE", "1")) == 1:
         return 0, 1
     if not distributed.is_initialized():
-        distributed.init_process_group()
+        if device.type == "cuda":
+            torch.cuda.set_device(device)
+        distributed.init_process_group(distributed.get_default_backend_for_device(device))
+        atexit.register(distributed.destroy_process_group)
     return distributed.get_rank(), distributed.get_world_size()
+
+
+def _refuse_different_runs(run: str, checkpoint: Path, device: torch.device) -> None:
+    """Processes that resume at different steps would mix their gradients and then hang."""
+    own = crc32(run.encode())
+    extremes = torch.tensor([own, -own], device=device)
+    distributed.all_reduce(extremes, distributed.ReduceOp.MAX)
+    if extremes.sum() != 0:
+        raise InputError(
+            f"the processes differ in their data, settings or {checkpoint};"
+            " give every machine the same command and a copy of that file"
+        )
 
 
 def _learning_rate(schedule: Schedule, step: int) -> float:
