@@ -52,6 +52,9 @@ def take(window):
     window.lenses.last.click()
     window.page.mouse.move(0, 0)
     expect(window.panel().locator("body")).to_contain_text("Most-executed")
+    window.page.set_viewport_size({"width": 1400, "height": 920})
+    window.go_to(*place_of("best;"))
+    expect(window.lenses.last).to_contain_text("on the judge")
     expect(window.hover(*place_of("best;"))).to_contain_text("Values")
     save("forecast")
 
@@ -64,5 +67,5 @@ if __name__ == "__main__":
         file = Path(shutil.copy(EXAMPLE, folder))
         write_settings(home, "Machine", {"skill-lsp.path": str(SERVER)})
         trusting = "--disable-workspace-trust"
-        with opened(home, file, trusting, user_settings=LOOK, size=(1400, 1120)) as window:
+        with opened(home, file, trusting, user_settings=LOOK, size=(1400, 1200)) as window:
             take(window)
