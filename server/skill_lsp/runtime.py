@@ -2,13 +2,14 @@
 
 import os
 from pathlib import Path
+from typing import TypeAlias
 
 # Telemetry starts at import, so the API's own switch would come too late.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 import onnxruntime
 
-Session = onnxruntime.InferenceSession
+Session: TypeAlias = onnxruntime.InferenceSession
 
 
 class ModelError(Exception):

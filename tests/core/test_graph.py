@@ -86,7 +86,7 @@ def check_live(text):
         "struct C{int operator()(int){return 100;}}; int main(){C c;}",
         "typedef vector<int> vi; istream& operator>>(istream&s,vector<int>&v){v[100];}"
         "istream& operator>>(istream&s,pair<int,int>&p){900;} int main(){vi v; cin>>v;}",
-        "istream& operator>>(istream&s,vector<int>&v){900;} int main(){vector<int> v; cin>>v[100];}",
+        "istream& operator>>(istream&s,vector<int>&v){900;}int main(){vector<int> v; cin>>v[100];}",
         "int t[100]; int fill(){t[1]=101;} int done=fill(); int main(){return t[0];}",
         "int t[100]; struct I{I(){t[1]=101;}} once; int main(){return t[0];}",
         "struct A{A(){int n; cin>>n; cout<<100;}} all; int main(){}",
@@ -97,7 +97,8 @@ def check_live(text):
         "enum{A=100,B}; enum{C=900}; using L=array<int,101>; int main(){L l; return B;}",
         "struct B{virtual int f(){return 100;} int g(){return f();}};"
         "struct D:B{int f(){return 101;}}; int main(){D().g();}",
-        "struct K{int v;}; namespace std{template<> struct hash<K>{int operator()(K){return 100;}};}"
+        "struct K{int v;};"
+        "namespace std{template<> struct hash<K>{int operator()(K){return 100;}};}"
         "int main(){unordered_set<K> s;}",
     ],
 )

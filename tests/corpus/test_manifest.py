@@ -58,7 +58,9 @@ def test_an_author_has_one_fold_whatever_else_is_in_the_corpus():
     assert among_more.group_by("author").agg(pl.col("fold").n_unique())["fold"].max() == 1
     sizes = among_more["fold"].value_counts()["count"]
     assert len(sizes) == FOLDS and sizes.min() > 150
-    assert set(among_more.filter(training_rows(2))["fold"]) == set(range(FOLDS)) - {TEST_FOLD, 2}
+    rated = among_more.with_columns(rating=1500)
+    assert set(rated.filter(training_rows(2))["fold"]) == set(range(FOLDS)) - {TEST_FOLD, 2}
+    assert among_more.filter(training_rows(2)).equals(among_more)
 
 
 def test_a_group_shares_a_fold():

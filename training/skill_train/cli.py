@@ -8,6 +8,7 @@ import click
 _COMMANDS = {
     "label": "labelling.commands:label",
     "label-contests": "labelling.commands:label_contests",
+    "label-submissions": "labelling.commands:label_submissions",
     "corpus": "corpus.commands:corpus",
     "train": "rating.commands:train",
     "export": "rating.commands:export",

@@ -8,6 +8,7 @@ import numpy as np
 from skill_lsp.estimate.results import LEVEL_STARTS, Estimate
 
 COVERAGE = 0.8
+HARD_QUANTILE = 0.85
 RATING_RANGE = (400, 3500)
 DIFFICULTY_RANGE = (800, 3500)
 # The network works in these units, for ratings and difficulties alike.
@@ -18,36 +19,43 @@ _NARROWEST = 80.0
 
 
 def pool(outputs: np.ndarray) -> np.ndarray:
-    """[..., files, (score, difficulty)] to [..., (1, mean score, mean difficulty)]."""
-    means = outputs.mean(axis=-2)
-    return np.concatenate([np.ones_like(means[..., :1]), means], axis=-1)
+    """[..., files, (score, difficulty)] to [..., (1, mean score, difficulty of the harder files)].
+
+    Anyone may solve easy problems; the hard ones that an author solves say much more.
+    """
+    pooled = np.ones((*outputs.shape[:-2], 3))
+    if outputs.shape[-2] == 1:  # the same, without numpy's slow quantile on every keystroke
+        pooled[..., 1:] = outputs[..., 0, :]
+    else:
+        pooled[..., 1] = outputs[..., 0].mean(axis=-1)
+        pooled[..., 2] = np.quantile(outputs[..., 1], HARD_QUANTILE, axis=-1)
+    return pooled
 
 
 @dataclass(frozen=True)
 class Calibration:
     """A normal distribution, fitted on unseen authors for each of several numbers of files.
 
-    Its median is linear in `pool`, and so is its standard deviation. Between the fitted numbers of
-    files the coefficients are interpolated; past the last they stay, since more files from one
-    author repeat the same error.
+    Its median is linear in `pool`. Between the fitted numbers of files the coefficients are
+    interpolated; past the last they stay, since more files from one author repeat the same error.
     """
 
     files: list[int]
     median: list[list[float]]
-    deviation: list[list[float]]
+    deviation: list[float]
     difficulty: list[float]  # intercept and slope
 
-    def _coefficients(self, table: list[list[float]], files: int) -> np.ndarray:
-        if files in self.files:
-            return np.array(table[self.files.index(files)])
-        knots = -1 / np.array(self.files)
-        return np.array([np.interp(-1 / files, knots, row) for row in np.transpose(table)])
-
-    def distribution(self, outputs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def distribution(self, outputs: np.ndarray) -> tuple[np.ndarray, float]:
         """The median and standard deviation for [..., files, outputs]."""
-        pooled, files = pool(outputs), outputs.shape[-2]
-        median = (pooled @ self._coefficients(self.median, files)).clip(*RATING_RANGE)
-        return median, np.maximum(pooled @ self._coefficients(self.deviation, files), _NARROWEST)
+        *median, deviation = self._coefficients(outputs.shape[-2])
+        return (pool(outputs) @ median).clip(*RATING_RANGE), max(deviation, _NARROWEST)
+
+    def _coefficients(self, files: int) -> list[float]:
+        table = [[*row, each] for row, each in zip(self.median, self.deviation, strict=True)]
+        if files in self.files:
+            return table[self.files.index(files)]
+        knots = -1 / np.array(self.files)
+        return [float(np.interp(-1 / files, knots, column)) for column in np.transpose(table)]
 
     def slopes(self) -> np.ndarray:
         """Rating points for a unit of each output of a single file."""
@@ -55,7 +63,8 @@ class Calibration:
 
     def estimate(self, outputs: np.ndarray) -> Estimate:
         outputs = outputs.astype(np.float64)
-        median, deviation = map(float, self.distribution(outputs))
+        medians, deviation = self.distribution(outputs)
+        median = float(medians)
         normal = NormalDist(median, deviation)
         below, within = (round(normal.cdf(start - 0.5), 3) for start in LEVEL_STARTS)
         intercept, slope = self.difficulty

@@ -11,6 +11,7 @@ from skill_lsp.graph.graph import RELATIONS
 from skill_lsp.source.text import Span
 
 _CHILD, _NEXT_TOKEN, _LAST_USE, _SUBTOKEN = range(len(RELATIONS))
+_MOST_OF = 0.65  # a part this long only repeats its statement
 _CANDIDATES = 3  # looked at for each finding wanted, since repeats are dropped
 
 
@@ -104,5 +105,6 @@ class Findings:
         node = ends[1] if parts.is_syntax[ends[1]] else int(self._source.parents[ends[1]])
         span = parts.head(node)
         excerpt = parts.excerpt(span)
-        is_part = place.start <= span.start and span.end <= place.end and excerpt != whole
-        return f", above all `{excerpt}`" if is_part and len(excerpt) > 1 else ""
+        is_inside = place.start <= span.start and span.end <= place.end
+        says_more = 1 < len(excerpt) < _MOST_OF * len(whole)
+        return f", above all `{excerpt}`" if is_inside and says_more else ""

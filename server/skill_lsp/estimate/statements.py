@@ -25,14 +25,20 @@ _NOUNS = {
     "update_expression": "update",
     "call_expression": "call",
     "function_definition": "function",
+    "friend_declaration": "function",
     "template_declaration": "template",
     "struct_specifier": "struct",
     "class_specifier": "class",
     "type_definition": "type alias",
     "alias_declaration": "type alias",
 }
-_INPUT_OUTPUT = {"cin": "input", "scanf": "input", "cout": "output", "printf": "output",
-                 "puts": "output"}  # fmt: skip
+_INPUT_OUTPUT = {
+    "cin>>": "input",
+    "scanf(": "input",
+    "cout<<": "output",
+    "printf(": "output",
+    "puts(": "output",
+}
 _LONGEST_EXCERPT = 48
 
 
@@ -69,9 +75,9 @@ class Statements:
         if labels.text[statement] in ("binary_expression", "call_expression"):
             code = self._source.program.code.words
             first = int(self._source.words[statement, 0])
-            name = code[first + 2] if code[first : first + 2] == ["std", "::"] else code[first]
-            if name in _INPUT_OUTPUT:
-                return _INPUT_OUTPUT[name]
+            first += 2 * (code[first : first + 2] == ["std", "::"])
+            if noun := _INPUT_OUTPUT.get("".join(code[first : first + 2])):
+                return noun
         return _NOUNS.get(labels.text[statement], "statement")
 
     def head(self, node: int) -> Span:
@@ -89,5 +95,7 @@ class Statements:
     def excerpt(self, span: Span) -> str:
         end = min(span.end, span.start + 8 * _LONGEST_EXCERPT)
         text = " ".join(self._source.program.text[span.start : end].split()).removesuffix(";")
-        text = "".join(c if c.isprintable() else "?" for c in text).replace("`", "'")
+        text = text.replace("`", "'")
+        if not text.isprintable():
+            text = "".join(c if c.isprintable() else "?" for c in text)
         return text if len(text) <= _LONGEST_EXCERPT else text[: _LONGEST_EXCERPT - 1] + "…"

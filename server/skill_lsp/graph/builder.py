@@ -4,7 +4,8 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, compress, count
+from operator import not_
 
 import numpy as np
 
@@ -144,14 +145,15 @@ def _subtokens(name: str) -> tuple[str, ...]:
 def _add_subtokens(labels: Labels, of_syntax: bool) -> np.ndarray:
     """Appends one node for each word of the compound names; keywords stay whole."""
     whole = {"token", "primitive_type"} if of_syntax else {"token", "primitive_type", "syntax"}
-    compound = {text: words for text in set(labels.text) if (words := _subtokens(text))}
+    named = compress(labels.text, map(not_, map(whole.__contains__, labels.kind)))
+    compound = {text: words for text in set(named) if len(text) > 1 and (words := _subtokens(text))}
     nodes: dict[str, int] = {}
     users: list[int] = []
     used: list[int] = []
     first = len(labels.text)
-    for node, (text, kind) in enumerate(zip(labels.text, labels.kind, strict=True)):
-        if kind not in whole and text in compound:
-            for word in compound[text]:
+    for node in compress(count(), map(compound.__contains__, labels.text if compound else ())):
+        if labels.kind[node] not in whole:
+            for word in compound[labels.text[node]]:
                 users.append(node)
                 used.append(nodes.setdefault(word, first + len(nodes)))
     labels.text.extend(nodes)

@@ -17,7 +17,7 @@ class Declared(NamedTuple):
 
 
 def text_of(node: Node) -> str:
-    return (node.text or b"").decode(errors="replace")
+    return (node.text or b"").decode("utf-8", "replace")
 
 
 def declared_by(declaration: Node) -> list[Declared]:

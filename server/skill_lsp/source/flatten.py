@@ -31,6 +31,7 @@ def flatten(unit: Unit, chunk: bytes, punctuation: bool) -> Syntax:
     methods = {method.node.id for method in unit.methods}
     dropped = frozenset() if punctuation else _PUNCTUATION
     wrappers = frozenset() if punctuation else _WRAPPERS
+    visit_name = scopes.visit_name
     cursor = unit.node.walk()
     parent, inherited = -1, ""
     above: list[tuple[int, str, bool]] = []  # parent, inherited field, whether a scope opened
@@ -66,21 +67,21 @@ def flatten(unit: Unit, chunk: bytes, punctuation: bool) -> Syntax:
                 continue
             start, end = extent
             if start < end or not index:  # the parser invents empty tokens to mend errors
-                label = kind
-                if kind_id in NAMED_KINDS:
-                    label = chunk[start:end].decode(errors="replace")
-                else:
-                    kind = "token"
-                labels.append(label)
-                kinds.append(kind)
                 fields.append(place)
                 parents.append(parent)
                 extents.append(extent)
                 tokens.append(index)
-                if kind in _NAMES:
-                    scopes.visit_name(index, label, start)
-                elif end - start > _LONGEST_LABEL:
-                    labels[index] = label[:_LONGEST_LABEL]
+                if kind_id not in NAMED_KINDS:
+                    labels.append(kind)
+                    kinds.append("token")
+                else:
+                    label = chunk[start:end].decode("utf-8", "replace")
+                    kinds.append(kind)
+                    if kind in _NAMES:
+                        labels.append(label)
+                        visit_name(index, label, start)
+                    else:
+                        labels.append(label[:_LONGEST_LABEL])
         while not cursor.goto_next_sibling():
             if not cursor.goto_parent():
                 return syntax

@@ -37,12 +37,16 @@ class Lexed:
             self.words.pop()
 
     @cached_property
-    def _ends(self) -> np.ndarray:
+    def _part_ends(self) -> np.ndarray:
         return np.fromiter(map(len, self._parts), np.int64, len(self._parts)).cumsum()
 
-    def spans(self, firsts: np.ndarray, lasts: np.ndarray) -> np.ndarray:
-        """[n, 2] offsets, from the start of each first word to the end of its last."""
-        return np.stack([self._ends[3 * firsts + 1], self._ends[3 * lasts + 2]], axis=1)
+    @cached_property
+    def starts(self) -> np.ndarray:
+        return self._part_ends[1::3]
+
+    @cached_property
+    def ends(self) -> np.ndarray:
+        return self._part_ends[2::3]
 
 
 def directive_words(directive: str) -> list[tuple[str, str]]:

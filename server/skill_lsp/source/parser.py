@@ -22,7 +22,8 @@ NAMED_KINDS = frozenset(kind for kind in KIND_NAMES if _CPP.node_kind_is_named(k
 
 _BOUNDARIES = frozenset("{};")
 _BEFORE_FUNCTION_BODY = frozenset({")", "const", "noexcept"})
-_READ_SIZE = 1 << 14
+_READ_SIZE = 4096
+_HOPELESS = "the file has too many syntax errors to parse as C++"
 
 
 def split_chunks(words: list[str]) -> list[range]:
@@ -75,12 +76,20 @@ class ChunkParser:
         chunk = chunk.replace(b"operator [ ]", b"operator  []")
         # Processor time, so that a busy machine refuses nothing more than an idle one.
         deadline = time.thread_time() + self._seconds_left
+        if self._seconds_left < 0:
+            raise SourceError(_HOPELESS)
+        # A deadline needs a read callback, which then slows every look at a node's text.
+        is_short = len(chunk) <= _READ_SIZE
+        tree = self._parser.parse(chunk) if is_short else self._parse_by(deadline, chunk)
+        if tree.root_node.has_error:
+            self._seconds_left = deadline - time.thread_time()
+        return tree
+
+    def _parse_by(self, deadline: float, chunk: bytes) -> Tree:
         try:
-            tree = self._parser.parse(
+            return self._parser.parse(
                 lambda start, _: chunk[start : start + _READ_SIZE],
                 progress_callback=lambda _, has_error: has_error and time.thread_time() > deadline,
             )
         except ValueError:
-            raise SourceError("the file has too many syntax errors to parse as C++") from None
-        self._seconds_left = deadline - time.thread_time()
-        return tree
+            raise SourceError(_HOPELESS) from None

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import compress, count
+from itertools import compress, count, starmap
 
 import numpy as np
 
@@ -34,15 +34,22 @@ class Preprocessed:
     call_ends: dict[int, int]
     includes: list[str]  # with their brackets or quotes
 
-    def spans(self, ranges: np.ndarray) -> np.ndarray:
-        """The text behind each (first, last) word. A macro's own words stand for its call."""
-        origins = [self.origins[word] for word in ranges.ravel().tolist()]
-        firsts = np.array([max(origin, ~origin) for origin in origins], np.int64)
-        lasts = np.array([o if o >= 0 else self.call_ends.get(~o, ~o) for o in origins], np.int64)
-        return self.written.spans(firsts.reshape(-1, 2).min(1), lasts.reshape(-1, 2).max(1))
-
     def span(self, first: int, last: int) -> Span:
-        return Span(*self.spans(np.array([first, last]))[0].tolist())
+        """The text behind words `first` to `last`. A macro's own words stand for its call."""
+        start, end = self._written_range(first, last)
+        return Span(self.written.starts.item(start), self.written.ends.item(end))
+
+    def spans(self, ranges: np.ndarray) -> np.ndarray:
+        """`span` for each row of [n, 2]."""
+        written = np.array([*starmap(self._written_range, ranges.tolist())], int).reshape(-1, 2)
+        return np.stack([self.written.starts[written[:, 0]], self.written.ends[written[:, 1]]], 1)
+
+    def _written_range(self, first: int, last: int) -> list[int]:
+        ends = sorted([self.origins[first], self.origins[last]])
+        if ends[0] < 0:
+            calls = [~origin for origin in ends if origin < 0]
+            ends = sorted([max(ends[1], calls[0]), *calls, *map(self.call_ends.get, calls, calls)])
+        return [ends[0], ends[-1]]
 
 
 @dataclass(frozen=True, slots=True)

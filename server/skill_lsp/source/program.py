@@ -75,7 +75,7 @@ class Program:
 
 
 def _encode(text: str) -> bytes:
-    return text.encode(errors="replace")
+    return text.encode("utf-8", "replace")
 
 
 def parse_program(text: str, previous: Program | None = None) -> Program:

@@ -26,6 +26,8 @@ NOTABLE_KINDS = _SCOPE_KINDS | {
     "declaration", "function_declarator", "parameter_list", "template_parameter_list",
     "lambda_capture_initializer",
 }  # fmt: skip
+_QUALIFYING = frozenset({".", "->", "::", "field_initializer"})
+_TEMPLATE_NAMES = frozenset({"template_type", "template_function", "template_method"})
 
 
 class _Pending(NamedTuple):
@@ -87,11 +89,12 @@ class Scopes:
             return
         visible = self._visible.get(name)
         qualifier = None
-        if index and syntax.labels[index - 1] in (".", "->", "::", "field_initializer"):
+        before = syntax.labels[index - 1]
+        if before in _QUALIFYING:
             qualifier = self._qualifier(index - 1)
-        elif index > 1 and syntax.labels[index - 2] in (".", "->", "::"):
-            if syntax.parents[index] == index - 1:  # the name in `std::max<int>`
-                qualifier = self._qualifier(index - 2)
+        elif before in _TEMPLATE_NAMES and index > 1:  # as in `std::max<int>`
+            is_qualified = syntax.labels[index - 2] in _QUALIFYING
+            qualifier = self._qualifier(index - 2) if is_qualified else None
         if qualifier is not None:
             members = visible if visible and qualifier == THIS else ()
             visible = [variable for variable in members if variable.kind.startswith("member")]

@@ -9,6 +9,8 @@ from tree_sitter import Node
 THIS = "this"
 ANY_OBJECT = "."
 
+STORAGES = ("global", "local", "parameter", "member", "element")  # the last of a range-for
+
 
 @dataclass(eq=False, slots=True)
 class Variable:

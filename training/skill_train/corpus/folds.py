@@ -21,5 +21,9 @@ def with_folds(table: pl.DataFrame) -> pl.DataFrame:
 
 
 def training_rows(held_out: int) -> pl.Expr:
-    """What a predictor of fold `held_out` may learn from. Nothing ever learns from test."""
-    return ~pl.col("fold").is_in([TEST_FOLD, held_out])
+    """What a predictor of fold `held_out` may learn from: never a rated author of that or test.
+
+    An author with no rating of any kind is never judged on, and so need not be held out.
+    """
+    unrated = pl.all_horizontal(pl.col("rating", "rating_low", "rating_high", "group").is_null())
+    return ~pl.col("fold").is_in([TEST_FOLD, held_out]) | unrated.all().over("author")

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
@@ -66,25 +65,12 @@ class GraphReader:
         return np.take_along_axis(numbers, labels[: len(numbers)], axis=1), kept
 
 
-@dataclass(frozen=True)
-class Noise:
-    """Shares hidden at random in training, so that no estimate rests on one habit."""
-
-    labels: float = 0.0  # of the texts, types and macros that a graph uses, all their uses
-    edges: float = 0.0
-
-
 class GraphBatch:
     """Several graphs as one, with N nodes and M messages in all."""
 
-    def __init__(
-        self,
-        graphs: Sequence[EncodedGraph],
-        vocabulary: Vocabulary,
-        noise: tuple[Noise, np.random.Generator] | None = None,
-    ) -> None:
+    def __init__(self, graphs: Sequence[EncodedGraph], vocabulary: Vocabulary) -> None:
         sizes = np.array([labels.shape[1] for labels, _ in graphs])
-        firsts = (sizes.cumsum() - sizes).tolist()
+        self.first_nodes = firsts = (sizes.cumsum() - sizes).tolist()
         labels = np.concatenate([labels for labels, _ in graphs], axis=1)
         edges = [
             np.concatenate([g[1][r] + first for g, first in zip(graphs, firsts, strict=True)], 1)
@@ -92,13 +78,6 @@ class GraphBatch:
         ]
         nodes = np.arange(labels.shape[1], dtype=np.int32)
         owners = np.arange(len(graphs), dtype=np.int32).repeat(sizes)
-        if noise:
-            shares, random = noise
-            hidden = random.random((len(graphs), vocabulary.size), np.float32) < shares.labels
-            for column, name in enumerate(vocabulary.known):
-                if name in ("text", "type", "macro"):
-                    labels[column, hidden[owners, labels[column]]] = vocabulary.unknown[column]
-            edges = [each[:, random.random(each.shape[1]) >= shares.edges] for each in edges]
         sources, targets, weights = messages(edges)
         slots = np.arange(len(targets), dtype=np.int32)
         self.messages_by_relation = [len(each) for each in sources]

@@ -8,7 +8,7 @@ import json
 from dataclasses import asdict
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import onnx
@@ -19,7 +19,7 @@ from skill_lsp.estimate.calibration import Calibration
 from skill_lsp.estimate.model import METADATA_KEY, MODEL_FORMAT, SOURCE_INPUTS
 from skill_lsp.estimate.vocabulary import Vocabulary
 from skill_lsp.graph.graph import GRAPH_FORMAT, GraphSettings
-from skill_train.model.network import SkillNetwork
+from skill_train.model.network import RelationalLayer, SkillNetwork
 from skill_train.storage import replacing
 
 _OPSET, _IR_VERSION = 18, 9
@@ -58,8 +58,20 @@ class _Builder:
         return nodes
 
 
-def _forward(op: _Builder, network: SkillNetwork) -> dict[str, Any]:
-    """Returns the values that the backward pass needs."""
+class _Saved(NamedTuple):
+    """The forward pass's values that the backward pass needs."""
+
+    layers: list[tuple[RelationalLayer, str, str]]  # with its input and its update
+    values: str
+    weights: str
+    mass: str
+    shifted: str
+    mean: str
+    largest: str
+    hidden: str
+
+
+def _forward(op: _Builder, network: SkillNetwork) -> _Saved:
     columns = [
         op("Gather", table, op("Gather", "labels", op("Squeeze", [column])))
         for table in [op.value(network.labels())]
@@ -81,28 +93,33 @@ def _forward(op: _Builder, network: SkillNetwork) -> dict[str, Any]:
     weights = op("Sigmoid", op.linear(both, network.weight))
     total, mass = op("Gemm", weights, values, transA=1), op("ReduceSum", weights)
     shifted, mean = op("Add", total, 1.0), op("Div", total, mass)
-    hidden = op("Relu", op.linear(op("Concat", op("Log", shifted), mean, axis=1), network.hidden))
+    largest = op("ReduceMax", values, [0])
+    pools = [op("Log", shifted), mean, largest][: 2 + network.pools_maximum]
+    hidden = op("Relu", op.linear(op("Concat", *pools, axis=1), network.hidden))
     op("Identity", op.linear(hidden, network.output), name="outputs")
-    return dict(
-        layers=layers, values=values, weights=weights, mass=mass, shifted=shifted, mean=mean,
-        hidden=hidden,
-    )  # fmt: skip
+    return _Saved(layers, values, weights, mass, shifted, mean, largest, hidden)
 
 
-def _backward(op: _Builder, network: SkillNetwork, saved: dict[str, Any]) -> str:
+def _backward(op: _Builder, network: SkillNetwork, saved: _Saved) -> str:
     """[M]: each message, unweighted, times the gradient of `slopes`·`outputs` at its target."""
 
     def through_relu(gradient: str, output: str) -> str:
         return op("Mul", gradient, op("Sign", output))
 
-    values, weights, mass = saved["values"], saved["weights"], saved["mass"]
-    d_hidden = through_relu(op("MatMul", "slopes", network.output.weight), saved["hidden"])
-    d_log, d_mean = (op("MatMul", d_hidden, half) for half in network.hidden.weight.chunk(2, 1))
-    d_total = op("Add", op("Div", d_log, saved["shifted"]), op("Div", d_mean, mass))  # [1, P]
-    d_mass = op("Div", op("ReduceSum", op("Mul", d_mean, saved["mean"])), mass)
+    values, weights, mass = saved.values, saved.weights, saved.mass
+    d_hidden = through_relu(op("MatMul", "slopes", network.output.weight), saved.hidden)
+    to_pools = network.hidden.weight.split(network.value.out_features, 1)  # type: ignore[no-untyped-call]
+    d_log, d_mean, *d_largest = (op("MatMul", d_hidden, part) for part in to_pools)
+    d_total = op("Add", op("Div", d_log, saved.shifted), op("Div", d_mean, mass))  # [1, P]
+    d_mass = op("Div", op("ReduceSum", op("Mul", d_mean, saved.mean)), mass)
     d_weights = op("Sub", op("Gemm", values, d_total, transB=1), d_mass)  # [N, 1]
     d_gate = op("Mul", d_weights, op("Mul", weights, op("Sub", 1.0, weights)))
-    d_values = through_relu(op("MatMul", weights, d_total), values)  # [N, P]
+    d_values = op("MatMul", weights, d_total)  # [N, P]
+    if d_largest:  # shared evenly by the nodes that tie for a maximum
+        winners = op("Cast", op("Equal", values, saved.largest), to=TensorProto.FLOAT)
+        d_each = op("Div", d_largest[0], op("ReduceSum", winners, [0]))
+        d_values = op("Add", d_values, op("Mul", winners, d_each))
+    d_values = through_relu(d_values, values)
     to_values, to_gate = (each.weight.chunk(2, 1)[1] for each in (network.value, network.weight))
     d_states = op("Gemm", d_values, to_values, op("MatMul", d_gate, to_gate))  # [N, D]
 
@@ -110,7 +127,7 @@ def _backward(op: _Builder, network: SkillNetwork, saved: dict[str, Any]) -> str
     # Each relation's targets are the sources of its reverse.
     targets = [SOURCE_INPUTS[way ^ 1] for way in range(len(SOURCE_INPUTS))]
     scores = []
-    for depth, (layer, states, update) in reversed(list(enumerate(saved["layers"]))):
+    for depth, (layer, states, update) in reversed(list(enumerate(saved.layers))):
         d_update = through_relu(d_states, update)
         back = zip(targets, layer.relations, strict=True)
         d_sent = op(

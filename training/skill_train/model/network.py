@@ -23,13 +23,23 @@ class Shape:
     dropout: float = 0.1  # on the pooled vector
 
 
+@dataclass(frozen=True)
+class Refinements:
+    """Departures from the paper's network; the defaults make none."""
+
+    char_cnn: bool = True  # with only common labels it adds nothing but a way to overfit
+    maximum: bool = False  # pool the largest value too: whether an idiom is there at all
+    label_rate: float = 1.0  # how much faster labels' own vectors learn, as rare ones need
+
+
 class LabelEncoder(nn.Module):
     """A vector for each label: one of its own, plus a char-CNN's reading of a node's text."""
 
     characters: Tensor
 
-    def __init__(self, vocabulary: Vocabulary, width: int) -> None:
+    def __init__(self, vocabulary: Vocabulary, width: int, refinements: Refinements) -> None:
         super().__init__()
+        self._spells, self._rate = refinements.char_cnn, refinements.label_rate
         self.columns = len(vocabulary.known)
         texts = ["", *vocabulary.known["text"]]
         rows = [list(text.encode()[:_CHARACTERS].ljust(_CHARACTERS, b"\0")) for text in texts]
@@ -38,16 +48,19 @@ class LabelEncoder(nn.Module):
         self.convolutions = nn.Sequential(
             nn.Conv1d(8, 16, 5), nn.ReLU(), nn.MaxPool1d(5, 1), nn.Conv1d(16, width, 11)
         )
-        self.own = nn.Parameter(torch.randn(vocabulary.size, width) * 0.1)
+        self.requires_grad_(self._spells)
+        self.own = nn.Parameter(torch.randn(vocabulary.size, width) * 0.1 / self._rate)
 
     def forward(self, wanted: SparseMatrix | None = None) -> Tensor:
         """[V, D]. Given a batch's [N, V] labels, only the rows that it uses are spelled out."""
+        if not self._spells:
+            return self.own * self._rate
         texts = torch.arange(len(self.characters), device=self.own.device)
         if wanted is not None:
             nodes = wanted.multiply(self.own.new_ones(len(self.own), 1), transposed=False)
             texts = texts[wanted.multiply(nodes, transposed=True)[: len(texts), 0] > 0]
         spelled = self.convolutions(self.alphabet(self.characters[texts]).transpose(1, 2))
-        return self.own.index_add(0, texts, spelled.squeeze(2))
+        return (self.own * self._rate).index_add(0, texts, spelled.squeeze(2))
 
 
 class RelationalLayer(nn.Module):
@@ -66,14 +79,18 @@ class RelationalLayer(nn.Module):
 
 
 class SkillNetwork(nn.Module):
-    def __init__(self, vocabulary: Vocabulary, shape: Shape) -> None:
+    def __init__(
+        self, vocabulary: Vocabulary, shape: Shape, refinements: Refinements | None = None
+    ) -> None:
         super().__init__()
-        self.labels = LabelEncoder(vocabulary, shape.width)
+        refinements = refinements or Refinements()
+        self.pools_maximum = refinements.maximum
+        self.labels = LabelEncoder(vocabulary, shape.width, refinements)
         self.layers = nn.ModuleList(RelationalLayer(shape.width) for _ in range(shape.layers))
         self.value = nn.Linear(2 * shape.width, shape.pooled)
         self.weight = nn.Linear(2 * shape.width, 1)
         self.dropout = nn.Dropout(shape.dropout)
-        self.hidden = nn.Linear(2 * shape.pooled, shape.pooled)
+        self.hidden = nn.Linear((2 + self.pools_maximum) * shape.pooled, shape.pooled)
         self.output = nn.Linear(shape.pooled, shape.outputs)
 
     def relational_layers(self) -> list[RelationalLayer]:
@@ -85,8 +102,14 @@ class SkillNetwork(nn.Module):
             states = layer(states, batch)
         both = torch.cat([initial, states], dim=1)  # [N, 2D]
         weights = torch.sigmoid(self.weight(both))  # [N, 1]
-        total = batch.pool @ (torch.relu(self.value(both)) * weights)  # [graphs, P]
+        values = torch.relu(self.value(both))  # [N, P]
+        total = batch.pool @ (values * weights)  # [graphs, P]
         # The logarithm keeps a file of any length near the range that was trained on.
-        pooled = torch.cat([torch.log1p(total), total / (batch.pool @ weights)], dim=1)
+        pools = [torch.log1p(total), total / (batch.pool @ weights)]
+        if self.pools_maximum:
+            nodes = torch.arange(len(values), device=values.device)
+            firsts = torch.tensor(batch.first_nodes, device=values.device)
+            pools.append(nn.functional.embedding_bag(nodes, values, firsts, mode="max"))
+        pooled = torch.cat(pools, dim=1)
         outputs: Tensor = self.output(torch.relu(self.hidden(self.dropout(pooled))))
         return outputs  # [graphs, outputs]

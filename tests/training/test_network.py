@@ -1,0 +1,105 @@
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+
+from skill_lsp.estimate.calibration import Calibration
+from skill_lsp.estimate.model import SkillModel
+from skill_lsp.estimate.vocabulary import Vocabulary
+from skill_lsp.graph.builder import build_graph
+from skill_lsp.graph.graph import GraphSettings
+from skill_lsp.source.program import parse_program
+from skill_train.model.batches import GraphBatch
+from skill_train.model.export import export
+from skill_train.model.network import Refinements, RelationalLayer, Shape, SkillNetwork
+from skill_train.model.sparse import SparseMatrix
+
+TEXT = (Path(__file__).parents[2] / "examples/subtree_counts.cpp").read_text()
+SMALL = build_graph(parse_program(TEXT)).graph
+# Thousands of messages share each of the block's and the subtokens' inboxes.
+LARGE = build_graph(
+    parse_program(TEXT.replace("int n;", "int n;" + "total_size += n * item_size;" * 4000))
+).graph
+VOCABULARY = Vocabulary({k: sorted(set(v))[1:] for k, v in SMALL.labels._asdict().items()})
+SLOPES = [300.0, 200.0]
+NO_EDGES = np.zeros((2, 0), np.int64)
+
+
+def batch(*graphs):
+    return GraphBatch([(VOCABULARY.encode(g.labels), g.edges) for g in graphs], VOCABULARY)
+
+
+@pytest.fixture(scope="module", params=[Refinements(), Refinements(False, True, 4.0)], ids=str)
+def twins(request, tmp_path_factory):
+    torch.manual_seed(0)
+    network = SkillNetwork(VOCABULARY, Shape(), request.param).eval()
+    path = tmp_path_factory.mktemp("export") / "model.onnx"
+    calibration = Calibration([1], [[1500, *SLOPES]], [300], [1500, 400])
+    export(network, VOCABULARY, calibration, GraphSettings(), path)
+    return network, SkillModel(path)
+
+
+def test_a_layer_takes_the_mean_over_each_relation():
+    layer = RelationalLayer(1)
+    with torch.no_grad():
+        layer.loop.weight.fill_(1)
+        layer.loop.bias.fill_(-2)
+        layer.relations[:] = torch.tensor([10.0, 100, 1000, -1000, 0, 0, 0, 0]).view(8, 1, 1)
+    edges = [np.array([[0, 0], [1, 2]]), np.array([[1], [2]]), NO_EDGES, NO_EDGES]
+    graph = GraphBatch([(np.zeros((5, 3), np.int64), edges)], VOCABULARY)
+    states = layer(torch.tensor([[1.0], [2], [4]]), graph)
+    # 1 + (-1 + 100 (2 + 4) / 2);  2 + relu(0 + 10 - 4000);  4 + (2 + 10 + 2000)
+    assert states.ravel().tolist() == [300, 2, 2016]
+
+
+def test_a_sparse_product_has_the_gradient_of_a_dense_one():
+    matrix = SparseMatrix(np.array([0, 0, 2]), np.array([1, 0, 1]), (3, 2), np.float32([2, 3, 5]))
+    dense = torch.tensor([[1.0], [10]], requires_grad=True)
+    product = matrix @ dense
+    product.backward(torch.tensor([[1.0], [7], [100]]))
+    assert (product.tolist(), dense.grad.tolist()) == ([[23], [0], [50]], [[3], [502]])
+
+
+def test_onnx_equals_torch_on_small_and_large_graphs(twins):
+    network, model = twins
+    assert len(LARGE) > 25_000
+    expected = network(batch(SMALL, LARGE)).detach().numpy()
+    np.testing.assert_allclose([model.predict(SMALL), model.predict(LARGE)], expected, atol=1e-4)
+
+
+@pytest.mark.parametrize("graph", [SMALL, LARGE], ids=["small", "large"])
+def test_the_exported_gradient_equals_autograd(twins, graph):
+    network, model = twins
+    gated = batch(graph)
+    gates = torch.ones(sum(gated.messages_by_relation), 1, requires_grad=True)
+
+    class Gated:
+        def __matmul__(self, messages, receive=gated.receive):
+            return receive @ (messages * gates)
+
+    gated.receive = Gated()
+    (network(gated) @ torch.tensor(SLOPES)).backward()
+    # Each node has at most one neighbour by these relations, so points are the plain gradient.
+    ways = gates.grad.ravel().split(gated.messages_by_relation)
+    _, points = model.attribute(graph)
+    for relation in (1, 2):
+        expected = (ways[2 * relation] + ways[2 * relation + 1]).numpy()
+        np.testing.assert_allclose(points[relation].sum(), expected.sum(), rtol=0.02, atol=0.01)
+        if not network.pools_maximum:  # torch gives a tied maximum's gradient to one node
+            np.testing.assert_allclose(points[relation], expected, atol=1e-3)
+
+
+def test_the_shipped_models_points_predict_removing_an_edge():
+    model = SkillModel()
+    outputs, points = model.attribute(SMALL)
+    stated, measured = [], []
+    for relation, each in enumerate(points):
+        for edge in abs(each).argsort()[-10:]:
+            edges = list(SMALL.edges)
+            edges[relation] = np.delete(edges[relation], edge, axis=1)
+            without = model.predict(replace(SMALL, edges=tuple(edges)))
+            stated.append(each[edge])
+            measured.append((outputs - without) @ model.calibration.slopes())
+    assert np.corrcoef(stated, measured)[0, 1] > 0.7

@@ -1,0 +1,107 @@
+"""A tiny generated corpus goes through build, train, export, evaluate and serve."""
+
+import json
+import random
+import sys
+from pathlib import Path
+
+import polars as pl
+import pytest
+from click.testing import CliRunner
+from lsprotocol import types
+from pytest_lsp import ClientServerConfig
+
+from skill_lsp.estimate.estimator import Estimator
+from skill_train.cli import main
+from skill_train.corpus.folds import TEST_FOLD, training_rows
+from skill_train.corpus.reader import Corpus
+from skill_train.rating.run import Run
+from skill_train.rating.teacher import Teacher
+
+
+def solution(strong, dice):
+    """Strong authors use one kind of loop and weak ones another; the rest is noise."""
+    noise = "".join(f"s {dice.choice('+-*^')}= {dice.randrange(999)};" for _ in range(4))
+    loop = "for (auto &x : a) s += x;" if strong else "while (n > 0) { s = s + a[n]; n = n - 1; }"
+    return f"int main() {{ int n, s, a[9]; cin >> n; {noise} {loop} cout << s; }}"
+
+
+def skill_train(*arguments, status=0):
+    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result.output
+
+
+@pytest.fixture(scope="module")
+def work(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("pipeline")
+    dice, rows = random.Random(0), []
+    for author in range(46):
+        strong = author % 2
+        for problem in range(15):
+            path = folder / f"{author}-{problem}.cpp"
+            path.write_text(solution(strong, dice))
+            rating = 1000 + 1000 * strong + 5 * author if author < 44 else None
+            rows.append((str(path), f"a{author}", rating, f"p{problem}", 800 + 100 * problem))
+    columns = ["path", "author", "rating", "problem", "difficulty"]
+    pl.DataFrame(rows, columns, orient="row").write_csv(folder / "files.csv")
+    corpus, run = folder / "corpus", folder / "run"
+    skill_train("corpus", folder / "files.csv", "-o", corpus, "--jobs", 1)
+    folds = "--fold", 0, "--fold", 1, "--fold", 2
+    skill_train("train", corpus, run, "--steps", 40, "--fewest-authors", 5, *folds)
+    skill_train("export", corpus, run, "-o", folder / "tiny.onnx")
+    return folder
+
+
+def test_the_exported_model_has_learned_and_names_no_path(work):
+    estimator, dice = Estimator(work / "tiny.onnx"), random.Random(1)
+    weak, strong = (estimator.analyse(solution(s, dice)).assessment.estimate for s in (0, 1))
+    assert (weak.level, strong.level) == ("beginner", "advanced")
+    assert str(work).encode() not in (work / "tiny.onnx").read_bytes()
+
+
+async def test_the_server_serves_it(work):
+    text = solution(True, random.Random(2))
+    command = [str(Path(sys.executable).with_name("skill-lsp")), "--stdio"]
+    client = await ClientServerConfig(server_command=command).start()
+    options = {"modelPath": str(work / "tiny.onnx")}
+    await client.initialize_session(
+        types.InitializeParams(types.ClientCapabilities(), initialization_options=options)
+    )
+    document = types.TextDocumentItem("untitled:a", "cpp", 1, text)
+    client.text_document_did_open(types.DidOpenTextDocumentParams(document))
+    await client.wait_for_notification(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)
+    (shown,) = (each for each in client.diagnostics["untitled:a"] if each.code == "estimate")
+    await client.shutdown_session()
+    await client.stop()
+    assert shown.data == Estimator(work / "tiny.onnx").analyse(text).assessment.entry()
+
+
+def test_evaluate_sets_the_model_beside_the_baselines(work):
+    table = skill_train("evaluate", work / "corpus", work / "run", "-o", work / "figures")
+    figures = json.loads((work / "figures/skill-figures.json").read_text())["figures"]["test fold"]
+    assert all(name in table for name in figures) and len(figures) == 6
+    assert figures["rgcn"]["1"]["mae"][0] < figures["constant"]["1"]["mae"][0] / 2
+    assert figures["rgcn"]["same_problem_order"][0] == 1
+    assert figures["constant"]["same_problem_order"][0] == 0.5
+    assert (work / "figures/calibration.png").exists()
+
+
+def test_held_out_ratings_reach_neither_training_nor_the_teacher(work):
+    corpus = Corpus(work / "corpus")
+    training = corpus.files.filter(training_rows(TEST_FOLD))
+    held_out = corpus.files.filter(pl.col("fold") == TEST_FOLD, pl.col("rating").is_not_null())
+    taught = Teacher(corpus).ratings(training)
+    assert taught["a45"] > taught["a44"] + 500
+    assert len(held_out) and {*training["author"], *taught}.isdisjoint(held_out["author"])
+    corpus.files = corpus.files.with_columns(
+        pl.when(pl.col("fold") == TEST_FOLD).then(-pl.col("rating")).otherwise("rating")
+    )
+    assert Teacher(corpus).ratings(training) == taught
+
+
+def test_a_run_is_not_resumed_with_other_settings_or_exported_unfinished(work):
+    corpus = work / "corpus"
+    assert "other data or settings" in skill_train("train", corpus, work / "run", status=1)
+    assert "train --fold 0" in skill_train("export", corpus, work / "none", "-o", "x", status=1)
+    assert set(Run(Corpus(corpus), work / "run").predictions()["fold"]) == {0, 1, 2}

@@ -1,0 +1,1 @@
+"""Figures on unseen authors, beside baselines on the same folds."""

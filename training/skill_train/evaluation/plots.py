@@ -1,0 +1,61 @@
+"""The model card's plots."""
+
+from pathlib import Path
+from statistics import NormalDist
+
+import numpy as np
+import polars as pl
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from scipy.stats import norm
+
+from skill_lsp.estimate.results import LEVEL_STARTS, LEVELS
+from skill_train.evaluation.figures import BAG_SIZES, Judged
+
+_SAMPLED = pl.col("sampled")
+_SIZES = (1, 2, 3, 5, 10, 20, 40)
+
+
+def plot_error_by_files(predictors: dict[str, Judged], path: Path) -> None:
+    figure = Figure((6.5, 4), layout="constrained")
+    axes = figure.subplots()
+    for name, judged in predictors.items():
+        estimates = (judged.estimates(_SAMPLED, size) for size in _SIZES)
+        errors = [(each["median"] - each["rating"]).abs().mean() for each in estimates]
+        axes.plot(_SIZES, np.array(errors, float), marker="o", label=name)
+    axes.set(xscale="log", xlabel="Files by one unseen author", ylabel="Mean absolute error")
+    axes.set_xticks(_SIZES, map(str, _SIZES))
+    axes.minorticks_off()
+    figure.legend(loc="outside upper center", ncols=3, frameon=False, fontsize="small")
+    figure.savefig(path, dpi=110)
+
+
+def plot_calibration(judged: Judged, path: Path) -> None:
+    figure = Figure((8, 4), layout="constrained")
+    intervals, levels = figure.subplots(1, 2)
+    claimed = np.linspace(0.1, 0.9, 9)
+    widths = np.array([NormalDist().inv_cdf(0.5 + share / 2) for share in claimed])
+    for size in BAG_SIZES:
+        bags = judged.estimates(_SAMPLED, size)
+        misses = ((bags["median"] - bags["rating"]).abs() / bags["deviation"]).to_numpy()
+        if len(misses):
+            held = (misses[:, None] <= widths).mean(axis=0)
+            intervals.plot(claimed, held, marker="o", label=f"{size} file" + "s" * (size > 1))
+    _finish(intervals, "Interval's stated coverage", "Share of true ratings inside")
+
+    one = judged.estimates(_SAMPLED).select("rating", "median", "deviation").to_numpy()
+    below = norm.cdf([-np.inf, *LEVEL_STARTS, np.inf], one[:, 1:2], one[:, 2:])
+    for number, level in enumerate(LEVELS):
+        stated = below[:, number + 1] - below[:, number]
+        true = np.digitize(one[:, 0], LEVEL_STARTS) == number
+        tenths = [part for part in np.array_split(stated.argsort(), 10) if len(part)]
+        means = np.array([(stated[part].mean(), true[part].mean()) for part in tenths])
+        levels.plot(*means.T, marker="o", label=level)
+    _finish(levels, "Stated probability, from one file", "Share truly at that level")
+    figure.savefig(path, dpi=110)
+
+
+def _finish(axes: Axes, across: str, up: str) -> None:
+    axes.axline((0, 0), (1, 1), color="grey", linewidth=0.8)
+    axes.set(xlim=(0, 1), ylim=(0, 1), xlabel=across, ylabel=up)
+    axes.legend(frameon=False)

@@ -1,0 +1,1 @@
+"""The shipped model: what it is trained to predict, and how it is calibrated."""
