@@ -78,8 +78,11 @@ async def test_the_server_serves_it(work):
 
 
 def test_evaluate_sets_the_model_beside_the_baselines(work):
-    table = skill_train("evaluate", work / "corpus", work / "run", "-o", work / "figures")
-    figures = json.loads((work / "figures/skill-figures.json").read_text())["figures"]["test fold"]
+    options = "-o", work / "figures", "--model", work / "tiny.onnx"
+    table = skill_train("evaluate", work / "corpus", work / "run", *options)
+    written = json.loads((work / "figures/skill-figures.json").read_text())
+    assert written["probes"]["shift"]["comments_and_layout"]["largest"] == 0
+    figures = written["figures"]["test fold"]
     assert all(name in table for name in figures) and len(figures) == 6
     assert figures["rgcn"]["1"]["mae"][0] < figures["constant"]["1"]["mae"][0] / 2
     assert figures["rgcn"]["same_problem_order"][0] == 1

@@ -1,7 +1,8 @@
 """Text to estimate: the entry point for the editor, the command line and the Python API."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +23,13 @@ class Reading:
 
     outputs: np.ndarray
     fingerprint: np.ndarray
+
+
+def distinct(readings: Sequence[Reading]) -> list[int]:
+    """The indexes that stay once copies count once. Order matters only among exact copies."""
+    keys = [(each.fingerprint.tobytes(), each.outputs.tobytes()) for each in readings]
+    order = sorted(range(len(readings)), key=keys.__getitem__)
+    return list(compress(order, originals(np.array([readings[n].fingerprint for n in order]))))
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,10 +78,9 @@ class Estimator:
 
     def profile(self, readings: Iterable[Reading]) -> Profile:
         """Copies and near-copies count once. The order of the files does not matter."""
-        ordered = sorted(readings, key=lambda r: (r.fingerprint.tobytes(), r.outputs.tobytes()))
-        if not ordered:
+        given = list(readings)
+        if not given:
             return Profile(Assessment("abstained", "no solution could be estimated"), 0)
-        distinct = originals(np.array([reading.fingerprint for reading in ordered]))
-        outputs = np.array([reading.outputs for reading in ordered])[distinct]
+        outputs = np.array([given[index].outputs for index in distinct(given)])
         estimate = self.model.calibration.estimate(outputs)
         return Profile(Assessment("ok", None, estimate), len(outputs))

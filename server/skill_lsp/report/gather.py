@@ -8,11 +8,8 @@ from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
-import numpy as np
-
-from skill_lsp.estimate.estimator import Analysis, Estimator, Reading
+from skill_lsp.estimate.estimator import Analysis, Estimator, Reading, distinct
 from skill_lsp.estimate.results import Estimate
-from skill_lsp.graph.similarity import originals
 from skill_lsp.report.history import History, HistoryError
 from skill_lsp.report.listing import Listing, listing
 from skill_lsp.report.timeline import Timeline, timeline
@@ -128,20 +125,10 @@ def _below(folder: str, path: str) -> str:
 
 def _split_copies(files: Sequence[File]) -> tuple[list[File], list[File]]:
     """In the order that `Estimator.profile` uses, so that both keep the same ones."""
-    ordered = sorted(
-        files,
-        key=lambda file: (
-            file.reading.fingerprint.tobytes(),
-            file.reading.outputs.tobytes(),
-            file.first_commit or date.max,
-        ),
-    )
-    is_original = originals(np.array([file.reading.fingerprint for file in ordered]))
-    distinct: list[File] = []
-    copies: list[File] = []
-    for file, keep in zip(ordered, is_original, strict=True):
-        (distinct if keep else copies).append(file)
-    return distinct, copies
+    ordered = sorted(files, key=lambda file: file.first_commit or date.max)
+    kept = distinct([file.reading for file in ordered])
+    copies = sorted(set(range(len(ordered))).difference(kept))
+    return [ordered[n] for n in kept], [ordered[n] for n in copies]
 
 
 def _recurring(files: Sequence[File]) -> tuple[Recurring, ...]:

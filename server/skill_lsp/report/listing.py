@@ -99,9 +99,8 @@ def _wanted(is_counted: np.ndarray, marked: Sequence[int]) -> np.ndarray:
 def _styles(text: str) -> np.ndarray:
     """One for each character. Whatever lies between words is a comment, or blank."""
     lexed = Lexed(text)
-    every = np.arange(len(lexed.words))
     styles = np.full(len(text), _COMMENT, np.int8)
-    for word, (start, end) in zip(lexed.words, lexed.spans(every, every).tolist(), strict=True):
+    for word, start, end in zip(lexed.words, lexed.starts, lexed.ends, strict=False):
         styles[start:end] = _style(word)
     return styles
 

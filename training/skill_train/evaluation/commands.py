@@ -18,6 +18,7 @@ from skill_train.evaluation.baselines import baseline_outputs
 from skill_train.evaluation.figures import BAG_SIZES, Judged
 from skill_train.evaluation.metrics import Figure
 from skill_train.evaluation.plots import plot_calibration, plot_error_by_files
+from skill_train.evaluation.probes import probe
 from skill_train.rating.commands import FOLDER
 from skill_train.rating.run import Run
 
@@ -34,7 +35,12 @@ _COLUMNS = {
 @click.argument("corpus", type=FOLDER)
 @click.argument("run", type=FOLDER)
 @click.option("-o", "--output", required=True, type=FOLDER, help="For the figures and plots.")
-def evaluate(corpus: Path, run: Path, output: Path) -> None:
+@click.option(
+    "--model",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="RUN's exported model, to measure its evidence and stability on test authors too.",
+)
+def evaluate(corpus: Path, run: Path, output: Path, model: Path | None) -> None:
     """Judge RUN's networks and the baselines on the same unseen authors."""
     trained = Run(Corpus(corpus), run)
     predictions = trained.predictions()
@@ -60,6 +66,9 @@ def evaluate(corpus: Path, run: Path, output: Path) -> None:
     }
     output.mkdir(parents=True, exist_ok=True)
     everything = {"schema": 1, "figures": figures, "rgcn": predictors["rgcn"].breakdowns()}
+    if model:
+        everything["probes"] = probe(model, trained.corpus, predictions.filter(is_test, "sampled"))
+        click.echo(json.dumps(everything["probes"], indent=2))
     (output / "skill-figures.json").write_text(json.dumps(everything, separators=(",", ":")))
     plot_error_by_files(predictors, output / "error-by-files.png")
     plot_calibration(predictors["rgcn"], output / "calibration.png")

@@ -1,0 +1,75 @@
+"""A bare LSP client, so that the time measured is the server's."""
+
+import json
+import subprocess
+from collections.abc import Callable
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+Json = dict[str, Any]
+
+
+class Client:
+    def __init__(self, command: list[str]) -> None:
+        pipe = subprocess.PIPE
+        self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
+        self._ids = count(1)
+        self._versions: dict[str, int] = {}
+        versions = {"textDocument": {"publishDiagnostics": {"versionSupport": True}}}
+        self.request("initialize", {"processId": None, "rootUri": None, "capabilities": versions})
+        self.notify("initialized", {})
+
+    def close(self) -> None:
+        self.process.kill()
+        self.process.communicate()
+
+    def notify(self, method: str, params: Json, **more: Any) -> None:
+        assert self.process.stdin
+        body = json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **more}).encode()
+        self.process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        self.process.stdin.flush()
+
+    def request(self, method: str, params: Json) -> Any:
+        number = next(self._ids)
+        self.notify(method, params, id=number)
+        return self._read_until(lambda m: m.get("id") == number and "method" not in m)["result"]
+
+    def open(self, path: Path, text: str) -> str:
+        uri = path.absolute().as_uri()
+        self._versions[uri] = 1
+        document = {"uri": uri, "languageId": "cpp", "version": 1, "text": text}
+        self.notify("textDocument/didOpen", {"textDocument": document})
+        return uri
+
+    def replace(self, uri: str, line: int, column: int, character: str) -> None:
+        self._versions[uri] += 1
+        start, end = ({"line": line, "character": column + n} for n in (0, 1))
+        change = {"range": {"start": start, "end": end}, "text": character}
+        document = {"uri": uri, "version": self._versions[uri]}
+        params = {"textDocument": document, "contentChanges": [change], "wantDiagnostics": True}
+        self.notify("textDocument/didChange", params)
+
+    def wait_for_diagnostics(self, uri: str) -> list[Json]:
+        def is_newest(message: Json) -> bool:
+            is_publication = message.get("method") == "textDocument/publishDiagnostics"
+            params = message["params"] if is_publication else {}
+            return (params.get("uri"), params.get("version")) == (uri, self._versions[uri])
+
+        diagnostics: list[Json] = self._read_until(is_newest)["params"]["diagnostics"]
+        return diagnostics
+
+    def resident_megabytes(self) -> float:
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(status.split("VmRSS:")[1].split()[0]) / 1024
+
+    def _read_until(self, is_wanted: Callable[[Json], bool]) -> Json:
+        assert self.process.stdout
+        while True:
+            length = 0
+            while header := self.process.stdout.readline().strip():
+                if header.lower().startswith(b"content-length"):
+                    length = int(header.split(b":")[1])
+            message: Json = json.loads(self.process.stdout.read(length))
+            if is_wanted(message):
+                return message

@@ -1,0 +1,140 @@
+"""Times every interface, beside clangd and lizard in the same run. Linux only."""
+
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+import click
+from client import Client
+
+from skill_lsp.estimate.estimator import Estimator
+from skill_lsp.source.files import read_source
+from skill_lsp.source.text import LineIndex, Position
+
+SKILL_LSP, LIZARD = (str(Path(sys.executable).with_name(name)) for name in ("skill-lsp", "lizard"))
+SERVERS = [[SKILL_LSP, "--stdio"], ["clangd-19", "--background-index=false"]]
+EDITS = 30
+PAUSE_SECONDS = 0.08  # between keys, as a quick typist's
+
+Row = tuple[str, float, float | None]  # what, ours, the peer's
+
+
+def milliseconds(action: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    action()
+    return (time.perf_counter() - start) * 1000
+
+
+def command(*words: object) -> float:
+    run = partial(subprocess.run, [*map(str, words)], capture_output=True)
+    return statistics.median(milliseconds(run) for _ in range(3))
+
+
+def live_digit(text: str) -> Position:
+    """A one-digit literal written in the largest live function, the costliest one to edit."""
+    source = Estimator().analyse(text).source
+    if source is None or source.main is None:
+        raise click.ClickException("a file to edit must be a complete solution")
+    labels = source.graph.labels
+    digits = [
+        n for n, t in enumerate(labels.text) if re.fullmatch(r"\d", t) and not labels.macro[n]
+    ]
+    digits = [node for node in digits if node < len(source.parents)]
+    largest = max(digits, key=lambda node: source.unit_of(node).node.descendant_count)
+    return LineIndex(text).position(source.span(largest).start)
+
+
+def session(server: list[str], path: Path) -> dict[str, float]:
+    text = read_source(path)
+    line, column = live_digit(text)
+    start = time.perf_counter()
+    with closing(Client(server)) as client:
+        uri = client.open(path, text)
+        client.wait_for_diagnostics(uri)
+        times = {"start to first diagnostics": (time.perf_counter() - start) * 1000}
+        copy = path.with_stem("copy")
+        times["open"] = milliseconds(lambda: client.wait_for_diagnostics(client.open(copy, text)))
+
+        def edit(digit: int) -> None:
+            client.replace(uri, line, column, str(digit))
+            client.wait_for_diagnostics(uri)
+
+        edits, hovers = [], []
+        document = {"textDocument": {"uri": uri}}
+        place = document | {"position": {"line": line, "character": column}}
+        for turn in range(EDITS):
+            time.sleep(PAUSE_SECONDS)
+            edits.append(milliseconds(partial(edit, 2 + turn % 8)))
+        times["edit to diagnostics"] = statistics.median(edits)
+        if server is SERVERS[0]:
+            time.sleep(1)
+            times["lens"] = milliseconds(partial(client.request, "textDocument/codeLens", document))
+        for turn in range(EDITS):
+            time.sleep(4 * PAUSE_SECONDS)
+            client.replace(uri, line, column, str(1 + turn % 8))
+            hovers.append(milliseconds(partial(client.request, "textDocument/hover", place)))
+        times["hover straight after an edit, p95"] = statistics.quantiles(hovers, n=20)[-1]
+    return times
+
+
+def editor_rows(path: Path) -> Iterator[Row]:
+    lines = len(LineIndex(read_source(path)))
+    ours, theirs = (session(server, path) for server in SERVERS)
+    for name, value in ours.items():
+        yield f"{name}, {lines:,} lines (ms; clangd)", value, theirs.get(name)
+
+
+def megabytes(server: list[str], paths: list[Path]) -> float:
+    with closing(Client(server)) as client:
+        for path in paths:
+            client.wait_for_diagnostics(client.open(path, read_source(path)))
+        time.sleep(2)
+        return client.resident_megabytes()
+
+
+def folder_rows(folder: Path) -> Iterator[Row]:
+    files, authors = sorted(folder.glob("*/*.cpp")), sorted(folder.iterdir())
+    spread = files[:: max(1, len(files) // 20)][:20]
+    ours, theirs = megabytes(SERVERS[0], spread), megabytes(SERVERS[1], spread[:1])
+    yield f"memory, {len(spread)} files open (MB; clangd with one)", ours, theirs
+    size = f"{len(files):,} files (ms"
+    for jobs in (1, 2):
+        ours = command(SKILL_LSP, "check", "--jobs", jobs, folder)
+        yield f"check --jobs {jobs}, {size}; lizard)", ours, command(LIZARD, "-t", jobs, folder)
+    yield (
+        "check, one file (ms; lizard)",
+        command(SKILL_LSP, "check", files[0]),
+        command(LIZARD, files[0]),
+    )
+    yield f"check --explain, {size})", command(SKILL_LSP, "check", "--explain", folder), None
+    yield f"profile, {size})", command(SKILL_LSP, "profile", *authors), None
+    with tempfile.TemporaryDirectory() as scratch:
+        page = Path(scratch, "report.html")
+        yield f"report, {size})", command(SKILL_LSP, "report", *authors, "-o", page), None
+        sample = Path(scratch, "sample.in")
+        sample.write_text("4 4\n1 2 5\n2 3 1\n1 3 9\n3 4 2\n")
+        example = Path(__file__).parents[1] / "examples/shortest_paths.cpp"
+        yield "forecast (ms)", command(SKILL_LSP, "forecast", example, "--input", sample), None
+
+
+@click.command()
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("edited", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path))
+def main(folder: Path, edited: tuple[Path, ...]) -> None:
+    """FOLDER has a folder of .cpp files for each author. EDITED are solutions to open and edit."""
+    click.echo("| What (unit; peer) | skill-lsp | Peer | Ratio |\n|---|---|---|---|")
+    for rows in (*map(editor_rows, edited), folder_rows(folder)):
+        for name, ours, theirs in rows:
+            peer = f"{theirs:,.1f} | {theirs / ours:.2f}" if theirs else " | "
+            click.echo(f"| {name} | {ours:,.1f} | {peer} |")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,120 @@
+"""Probes of an exported model: is its evidence true, and what should not move it, does it?"""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+from rich.console import Console
+from rich.progress import track
+
+from skill_lsp.estimate.estimator import Estimator
+from skill_lsp.estimate.model import SkillModel
+from skill_lsp.estimate.results import LEVEL_STARTS
+from skill_lsp.graph.builder import SourceGraph
+from skill_lsp.graph.graph import ProgramGraph
+from skill_lsp.runtime import ModelError
+from skill_lsp.source.lexer import written_words
+from skill_lsp.source.program import parse_program
+from skill_train.corpus.reader import Corpus
+from skill_train.corpus.sampling import at_most
+from skill_train.errors import InputError
+
+_FILES_PER_AUTHOR = 8
+_REMOVED = 10
+_DEFINED = re.compile(r"#\s*define\s+(\w+)")
+
+
+def probe(model: Path, corpus: Corpus, files: pl.DataFrame) -> dict[str, Any]:
+    try:
+        estimator = Estimator(model)
+    except ModelError as error:
+        raise InputError(str(error)) from error
+    random = np.random.default_rng(0)
+    strong = at_most(files.filter(pl.col("rating") >= LEVEL_STARTS[-1]), 2)
+    templates = [_template(estimator, text) for text in corpus.texts(strong)]
+    sample = at_most(files, _FILES_PER_AUTHOR)
+    removals, shifts = [], defaultdict(list)
+    for text in track(corpus.texts(sample), "Probes", len(sample), console=Console(stderr=True)):
+        analysis = estimator.analyse(text)
+        if not (analysis.source and (estimate := analysis.assessment.estimate)):
+            continue
+        removals.append(_removals(estimator.model, analysis.source.graph, random))
+        for name, changed in _harmless_changes(analysis.source, templates, random).items():
+            if after := estimator.analyse(changed).assessment.estimate:
+                shifts[name].append(abs(after.rating - estimate.rating))
+    stated, top, chance = np.reshape(removals, (-1, 3)).T
+    return {
+        "files": len(removals),
+        "points_moved_by_top_edges": round(abs(top).mean(), 1),
+        "points_moved_by_random_edges": round(abs(chance).mean(), 1),
+        "moved_as_stated": round(np.mean(stated * top > 0), 3),
+        "shift": {
+            name: {
+                "files": len(each),
+                "median": float(np.median(each)),
+                "within_10": round(np.mean(np.array(each) <= 10), 3),
+                "largest": max(each),
+            }
+            for name, each in shifts.items()
+        },
+    }
+
+
+def _removals(model: SkillModel, graph: ProgramGraph, random: np.random.Generator) -> list[float]:
+    """The points of the edges ranked highest by size; what they, and random ones, really add."""
+    outputs, by_relation = model.attribute(graph)
+    points = np.concatenate(by_relation)
+    starts = np.cumsum([len(each) for each in by_relation])[:-1]
+
+    def added_by(removed: np.ndarray) -> float:
+        kept = np.split(~np.isin(np.arange(len(points)), removed), starts)
+        edges = tuple(each[:, keep] for each, keep in zip(graph.edges, kept, strict=True))
+        without = model.predict(replace(graph, edges=edges))
+        return float((outputs - without) @ model.calibration.slopes())
+
+    top = abs(points).argsort()[-_REMOVED:]
+    return [points[top].sum(), added_by(top), added_by(random.permutation(len(points))[:_REMOVED])]
+
+
+def _template(estimator: Estimator, text: str) -> tuple[str, set[str]]:
+    """All that stands above a solution's `main`, and the names and macros that it defines."""
+    source = estimator.analyse(text).source
+    name = source.main_name() if source else None
+    head = text[: text.rfind("\n", 0, name.start) + 1] if name else ""
+    units = parse_program(head).placed
+    names = {name for unit in units if not unit.scope for name in unit.names if name.isidentifier()}
+    return head, names | set(_DEFINED.findall(head))
+
+
+def _harmless_changes(
+    source: SourceGraph, templates: list[tuple[str, set[str]]], random: np.random.Generator
+) -> dict[str, str]:
+    text, labels = source.program.text, source.graph.labels.text
+    others = {label for node, label in enumerate(labels) if node not in source.variables}
+    names = sorted({variable.name for variable in source.variables.values()} - others)
+
+    def renamed(new_names: list[str]) -> str:
+        table = dict(zip(names, new_names, strict=True))
+        words = source.program.code.written.words
+        return "\n".join(_rename_in(word, table) for word in words)
+
+    changes = {
+        "comments_and_layout": "\n/* note */ ".join(source.program.code.written.words),
+        "new_variable_names": renamed([f"name{'q' * n}" for n in range(len(names))]),
+        "shuffled_variable_names": renamed(random.permutation(names).tolist()),
+    }
+    # Unused means that the solution mentions nothing that the template defines.
+    mentioned = set(written_words(text))
+    if unused := [head for head, defined in templates if head and defined.isdisjoint(mentioned)]:
+        changes["unused_template"] = max(unused, key=len) + text
+    return changes
+
+
+def _rename_in(word: str, table: dict[str, str]) -> str:
+    if word.startswith("#"):
+        return re.sub(r"\b\w+", lambda found: table.get(found[0], found[0]), word)
+    return table.get(word, word)
