@@ -17,8 +17,8 @@ _HIDEABLE = [*map(Labels._fields.index, ("text", "type", "macro"))]
 class Noise:
     """Shares hidden at random."""
 
-    labels: float = 0.2  # of the texts, types and macros that a graph uses, all their uses
-    edges: float = 0.05
+    labels: float = 0.25  # of the texts, types and macros that a graph uses, all their uses
+    edges: float = 0.1
 
 
 class Disguises:

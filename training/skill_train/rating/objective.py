@@ -21,15 +21,15 @@ _RENAMED_EVERY = 4  # files; each renamed copy costs as much as a file
 class Mix:
     """Shares of a batch by kind of author, and weights of the losses beside that on the rating."""
 
-    rated: float = 0.45  # with a portfolio
-    unrated: float = 0.3  # with a portfolio, and so with the teacher's label
-    single: float = 0.25  # a few files from one contest, with a rating or an interval
+    rated: float = 0.4  # with a portfolio
+    unrated: float = 0.3  # with a portfolio, and only the teacher's label
+    single: float = 0.3  # with a few files from one contest
     teacher_share: float = 0.5  # of a rated author's target
     difficulty_weight: float = 0.3
     pair_weight: float = 0.5  # on the gap between two authors' solutions to one problem
-    renaming_weight: float = 0.8  # on how far hiding the variables' names moves the outputs
+    renaming_weight: float = 0.6  # on how far hiding the variables' names moves the outputs
     # Single contests hold few problems and only part of the range of ratings.
-    single_weights: tuple[float, float] = (0.5, 0.2)  # rating, difficulty
+    single_weights: tuple[float, float] = (0.7, 0.2)  # rating, difficulty
 
 
 def known_rating() -> pl.Expr:
@@ -42,11 +42,11 @@ def _weighted(files: pl.DataFrame, mix: Mix) -> pl.DataFrame:
     """Rows with a `target`, and a `weight` to be drawn with, each problem's rows together."""
     rating, teacher = known_rating(), pl.col("teacher")
     kind = (
-        pl.when(rating.is_null())
+        pl.when(~pl.col("portfolio"))
+        .then(pl.lit("single"))
+        .when(rating.is_null())
         .then(pl.lit("unrated"))
-        .when("portfolio")
-        .then(pl.lit("rated"))
-        .otherwise(pl.lit("single"))
+        .otherwise(pl.lit("rated"))
     )
     target = pl.coalesce(rating + mix.teacher_share * (teacher - rating), rating, teacher)
     weight = (_FILES_THAT_COUNT / pl.len().over("kind", "author")).clip(upper_bound=1)

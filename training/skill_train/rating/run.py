@@ -38,9 +38,9 @@ _EASY_FILES_PER_AUTHOR = 40
 class Recipe:
     """Each value was chosen on validation authors; the model card has the comparisons."""
 
-    shape: Shape = field(default=Shape(width=32, layers=3, pooled=96))
+    shape: Shape = field(default=Shape(width=32, layers=2, pooled=96))
     refinements: Refinements = field(default=Refinements(False, maximum=True, label_rate=4.0))
-    schedule: Schedule = field(default=Schedule(steps=6000))
+    schedule: Schedule = field(default=Schedule(steps=8000))
     mix: Mix = field(default=Mix())
     noise: Noise = field(default=Noise())
     fewest_authors: int = 15  # who must use a label for the model to know it

@@ -1,9 +1,9 @@
 """Model-labelled ratings, from all of an author's files at once, to train the one-file model on.
 
-Many files say far more than one, above all through the hardest problems among them. The teacher
-hands that knowledge down: it gives unrated authors a target, and pulls a rated author's target
-towards what their files show, which blunts labels that are stale or belong to another person.
-Its labels are never used to calibrate or to evaluate.
+The teacher sees what the network must not or cannot: unused templates, and the hardest problems
+among many files. It gives unrated authors a target, and pulls a rated author's target towards what
+their files show, which blunts labels that are stale or belong to another person. Its labels are
+never used to calibrate or to evaluate.
 """
 
 import numpy as np
@@ -23,14 +23,12 @@ _STYLE_PENALTY, _DIFFICULTY_PENALTY = 5.0, 3.0
 class Teacher:
     def __init__(self, corpus: Corpus) -> None:
         files = corpus.files.with_columns(portfolio=has_portfolio())
-        self._files = at_most(files, _FILES_PER_AUTHOR).filter(
-            pl.col("portfolio") | pl.col("rating").is_not_null()
-        )
+        self._files = at_most(files, _FILES_PER_AUTHOR)
         self._whole = whole_text_ngrams(corpus, self._files)
         self._live = live_code_ngrams(corpus, self._files)
 
     def ratings(self, training: pl.DataFrame) -> dict[str, float]:
-        """For the authors of `training` who have a portfolio, learning from those files alone."""
+        """For the authors of `training`, learning from those files alone."""
         rows = self._files["id"].is_in(training["id"].implode()).arg_true().to_numpy()
         files = self._files[rows]
         ratings = files["rating"].to_numpy()
@@ -45,15 +43,23 @@ class Teacher:
                 ridge_predictions(self._whole[rows], ratings + hidden, _STYLE_PENALTY),
                 ridge_predictions(self._live[rows], difficulties + hidden, _DIFFICULTY_PENALTY),
             ]
-        authors = (
-            files.with_columns(style=readings[0], hardest=readings[1])
-            .filter("portfolio")
-            .group_by("author", maintain_order=True)
-            .agg(pl.mean("rating", "style"), pl.col("hardest").quantile(HARD_QUANTILE, "linear"))
+        files = files.with_columns(style=readings[0], hardest=readings[1])
+        authors = files.group_by("author", maintain_order=True).agg(
+            pl.mean("rating", "style"),
+            pl.col("hardest").quantile(HARD_QUANTILE, "linear"),
+            pl.first("portfolio"),
         )
-        rated = authors["rating"].is_not_null().to_numpy()
-        if rated.sum() < _FEWEST_RATED_AUTHORS:
+        many, few = authors.filter("portfolio"), authors.filter(~pl.col("portfolio"))
+        if many["rating"].count() < _FEWEST_RATED_AUTHORS:
             return {}
-        features = np.c_[np.ones(len(authors)), authors.select("style", "hardest").to_numpy()]
-        weights = np.linalg.lstsq(features[rated], authors["rating"].to_numpy()[rated])[0]
-        return dict(zip(authors["author"], (features @ weights).tolist(), strict=True))
+        # A few files deserve the weights of one file, not those of a portfolio.
+        return _regress(many, many) | _regress(files.filter("portfolio"), few)
+
+
+def _regress(examples: pl.DataFrame, authors: pl.DataFrame) -> dict[str, float]:
+    def features(rows: pl.DataFrame) -> np.ndarray:
+        return np.c_[np.ones(len(rows)), rows.select("style", "hardest").to_numpy()]
+
+    rated = examples.drop_nulls("rating")
+    weights = np.linalg.lstsq(features(rated), rated["rating"].to_numpy())[0]
+    return dict(zip(authors["author"], (features(authors) @ weights).tolist(), strict=True))
