@@ -169,3 +169,14 @@ def test_columns_after_wide_characters(unit, column):
     assert lines.position(text.rindex("n"), unit) == Position(1, column)
     assert lines.offset(Position(1, column), unit) == text.rindex("n")
     assert lines.offset(Position(0, 99), unit) == text.index("\r")
+
+
+def test_a_graph_past_the_limit_is_refused(monkeypatch):
+    monkeypatch.setattr("skill_lsp.source.limits.GRAPH_NODES", 50)
+    assert assess(SIMPLE).reason == "the program's graph has more than 50 nodes"
+
+
+@pytest.mark.parametrize("text", ["a b ( < ;", "a b c ( < " * 2000], ids=["short", "long"])
+def test_hopeless_parsing_is_given_up(monkeypatch, text):
+    monkeypatch.setattr("skill_lsp.source.limits.PARSE_SECONDS", 0)
+    assert "too many syntax errors" in assess(text + "int x;").reason

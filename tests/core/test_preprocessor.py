@@ -68,13 +68,14 @@ def test_arguments_keep_their_place_and_the_body_stands_for_the_call():
 
 DOUBLING = "#define a0 x\n" + "".join(f"#define a{n + 1} a{n} a{n}\n" for n in range(40)) + "a40"
 VANISHING = DOUBLING.replace("a0 x", "a0")
+BULKY = '#define s "' + "x" * 100_000 + '"\n' + "s " * 200
 NESTED = "#define f(x) x\n" + "f(" * 300 + "1" + ")" * 300
 
 
 @pytest.mark.parametrize(
     ("text", "reason"),
-    [(DOUBLING, "tokens"), (VANISHING, "tokens"), (NESTED, "nested")],
-    ids=["doubling", "vanishing", "nested"],
+    [(DOUBLING, "tokens"), (VANISHING, "tokens"), (NESTED, "nested"), (BULKY, "characters")],
+    ids=["doubling", "vanishing", "nested", "bulky"],
 )
 def test_runaway_macros_are_refused(text, reason):
     with pytest.raises(SourceError, match=reason):

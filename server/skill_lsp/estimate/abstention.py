@@ -35,6 +35,8 @@ def reason_to_abstain(source: SourceGraph) -> str | None:
         main and type_name(main.node) in _OTHER_LANGUAGES
     ):
         return "the text does not read as C or C++"
+    if not program.code.written.words:
+        return "the file holds no code, so there is no `main` function"
     if main is None:
         return "there is no `main` function" + (" that could be parsed" if errors else "")
     if source.graph.edges[RELATIONS.index("NextToken")].shape[1] < _FEWEST_TOKENS:

@@ -1,10 +1,11 @@
 """Limits on input, far above real solutions, and the error for input that cannot be handled."""
 
 FILE_BYTES = 1_000_000
-TOKENS = 500_000
+TOKENS = 400_000
+EXPANDED_CHARACTERS = 10_000_000
 MACRO_DEPTH = 200
-GRAPH_NODES = 300_000
-PARSE_SECONDS = 2.0
+GRAPH_NODES = 150_000
+PARSE_SECONDS = 1.5
 
 
 class SourceError(Exception):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from skill_lsp.source import limits
 from skill_lsp.source.limits import SourceError
@@ -13,7 +14,7 @@ NOTHING_HIDDEN: frozenset[str] = frozenset()
 
 _TOO_LONG = f"the file has more than {limits.TOKENS:,} tokens once its macros are expanded"
 _TOO_DEEP = f"macros are nested more than {limits.MACRO_DEPTH} deep"
-_STEPS = 3 * limits.TOKENS  # arguments are copied as they expand, so work exceeds output
+_STEPS = 2 * limits.TOKENS  # arguments are copied as they expand, so work exceeds output
 _LONGEST_PASTE = 1000
 
 
@@ -37,6 +38,19 @@ def parse_macro(after_name: list[tuple[str, str]]) -> Macro:
     return Macro(tuple(words[close + 1 :]), tuple(parameters), "..." in head)
 
 
+def refuse_too_long(words: list[str]) -> None:
+    if len(words) > limits.TOKENS:
+        raise SourceError(_TOO_LONG)
+    if sum(map(len, words)) > limits.EXPANDED_CHARACTERS:
+        raise SourceError(f"macros expand to more than {limits.EXPANDED_CHARACTERS:,} characters")
+
+
+@lru_cache(maxsize=1024)
+def _hiding(hidden: frozenset[str], name: str) -> frozenset[str]:
+    """Cached so that the many tokens of a large expansion share their sets."""
+    return hidden | {name}
+
+
 def _no_more() -> Token | None:
     return None
 
@@ -54,10 +68,13 @@ class Expander:
         if self._steps > _STEPS:
             raise SourceError(_TOO_LONG)
 
-    @staticmethod
-    def refuse_longer(words: int) -> None:
-        if words > limits.TOKENS:
-            raise SourceError(_TOO_LONG)
+    def plain_body(self, name: str) -> tuple[str, ...] | None:
+        """The expansion of the commonest kind of macro, which needs no rescanning: `ll`, `pb`."""
+        macro = self._macros.get(name)
+        if macro is None or macro.parameters is not None or "##" in macro.body:
+            return None
+        self.spend(len(macro.body))
+        return macro.body if self._macros.keys().isdisjoint(macro.body) else None
 
     def expand(
         self, tokens: list[Token], more: Callable[[], Token | None] = _no_more, depth: int = 0
@@ -85,7 +102,9 @@ class Expander:
                 hidden &= call[-1][2]
                 if origin >= 0 and call[-1][1] >= 0:
                     self.call_ends[origin] = call[-1][1]
-            body = self._substitute(macro, arguments, min(origin, ~origin), hidden | {name}, depth)
+            body = self._substitute(
+                macro, arguments, min(origin, ~origin), _hiding(hidden, name), depth
+            )
             pending += reversed(body)
         return output
 

@@ -8,7 +8,14 @@ import numpy as np
 
 from skill_lsp.source.constants import evaluate
 from skill_lsp.source.lexer import Lexed, directive_words, is_name
-from skill_lsp.source.macros import NOTHING_HIDDEN, Expander, Macro, Token, parse_macro
+from skill_lsp.source.macros import (
+    NOTHING_HIDDEN,
+    Expander,
+    Macro,
+    Token,
+    parse_macro,
+    refuse_too_long,
+)
 from skill_lsp.source.text import Span
 
 # GCC on a 64-bit judge.
@@ -88,7 +95,6 @@ class _Preprocessor:
 
     def run(self) -> Preprocessed:
         written = self._written.words
-        self._expander.refuse_longer(len(written))
         words: list[str] = []
         origins: list[int] = []
         for stop in compress(count(), map(self._stops.__contains__, written)):
@@ -99,14 +105,17 @@ class _Preprocessor:
             self._position = stop + 1
             if written[stop][0] == "#":
                 self._obey_from(stop)
-                continue
-            tokens = [(written[stop], stop, NOTHING_HIDDEN)]
-            for word, origin, _ in self._expander.expand(tokens, self._next_token):
-                words.append(word)
-                origins.append(origin)
+            elif body := self._expander.plain_body(written[stop]):
+                words += body
+                origins += [~stop] * len(body)
+            else:
+                tokens = [(written[stop], stop, NOTHING_HIDDEN)]
+                for word, origin, _ in self._expander.expand(tokens, self._next_token):
+                    words.append(word)
+                    origins.append(origin)
         words += written[self._position :]
         origins += range(self._position, len(written))
-        self._expander.refuse_longer(len(words))
+        refuse_too_long(words)
         return Preprocessed(words, origins, self._written, self._expander.call_ends, self._includes)
 
     def _next_token(self) -> Token | None:

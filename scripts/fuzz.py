@@ -1,0 +1,34 @@
+"""Fuzzes macros, graphs and evidence: `pip install atheris`, then `python scripts/fuzz.py DIR`.
+
+DIR holds seed files and receives new ones. libFuzzer's options, such as -max_total_time, apply.
+"""
+
+import sys
+
+import atheris
+
+with atheris.instrument_imports(include=["skill_lsp"]):
+    from skill_lsp.estimate.estimator import Estimator
+    from skill_lsp.estimate.explanation import Explanation
+    from skill_lsp.graph.similarity import fingerprint
+
+ESTIMATOR = Estimator()
+
+
+def check(data: bytes) -> None:
+    text = data.decode(errors="replace")
+    source = ESTIMATOR.analyse(text).source
+    if source is None or source.main is None:
+        return
+    fingerprint(source)
+    explanation = Explanation(source, ESTIMATOR.model.attribute(source.graph)[1])
+    spans = [source.main_name(), *(share.head for share in explanation.functions())]
+    spans += [span for each in explanation.findings(6) for span in (each.source, each.target)]
+    assert all(span and 0 <= span.start < span.end <= len(text) for span in spans)
+    for query in (explanation.share_at, explanation.variable_at, explanation.unused_at):
+        query(len(text) // 2)
+
+
+if __name__ == "__main__":
+    atheris.Setup(sys.argv, check)
+    atheris.Fuzz()
