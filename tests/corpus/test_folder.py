@@ -31,6 +31,7 @@ def read(tmp_path):
         CLEAN.replace(",", "\t").encode("utf-16"),
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
+        "author,rating\nada,1.543E+03\nbo,9.80E+02\n",
         "sep=;\nauthor;rating\nada;1.543,00\nbo;980,0\n",
         'Autumn, by rating,,\n,,\n, Rating ,AUTHOR\n,"1,543", ADA \n,,\n,980.0,bo\n\n',
         'author,note,rating,\nada,"two\nlines",1\u00a0543,\nbo,,980\nbo,,980\n',

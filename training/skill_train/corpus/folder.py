@@ -27,7 +27,8 @@ def read_folder(folder: Path, ratings_file: Path) -> pl.DataFrame:
                 " or delete the row"
             )
         if author not in solutions:
-            raise InputError(f"{place}: {folder} has no folder named {name!r}")
+            hint = "" if name.isascii() else "; if the name is garbled, save as CSV UTF-8"
+            raise InputError(f"{place}: {folder} has no folder named {name!r}{hint}")
         earlier, earlier_row = ratings.setdefault(author, (rating, row))
         if earlier != rating:
             raise InputError(f"{place}: {name!r} has another rating in row {earlier_row}")
@@ -39,7 +40,7 @@ def read_folder(folder: Path, ratings_file: Path) -> pl.DataFrame:
         for path in paths
     ]
     schema = {"path": pl.String, "author": pl.String, "rating": pl.Float32}
-    return complete(pl.DataFrame(rows, schema, orient="row"), folder.name)  # type: ignore[arg-type]
+    return complete(pl.DataFrame(rows, schema, orient="row"), folder.name)
 
 
 def _key(name: str) -> str:

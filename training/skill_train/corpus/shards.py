@@ -36,7 +36,8 @@ def write_shard(
 ) -> None:
     """The rows file is written last, so its presence means that the shard is whole."""
     strings: dict[str, int] = {}
-    facts, texts = [], []
+    facts: list[dict[str, object]] = []
+    texts = []
     program: Program | None = None
     with replacing(shard_file(folder, shard, "graphs")) as partial, partial.open("wb") as graphs:
         for content in contents:

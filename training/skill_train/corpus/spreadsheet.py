@@ -15,8 +15,8 @@ _SEPARATORS = ",;\t|"
 _ROWS_BEFORE_HEADER = 50
 _LARGEST_FILE = 50_000_000
 # No rating is below ten with three decimals, so 1,543 and 1.543 both mean 1543.
-_GROUPED = re.compile(r"([1-9])[\s,.'’](\d{3})(?!\d)")
-_NUMBER = re.compile(r"[-+]?\d{1,4}(?:[.,]\d+)?")
+_GROUPED = re.compile(r"([1-9])[\s,.'’](\d{3})(?![\deE])")
+_NUMBER = re.compile(r"[-+]?(?:\d{1,4}(?:[.,]\d+)?|\d[.,]\d+[eE]\+?0*[0-3])")
 
 
 def read_columns(path: Path, names: Sequence[str]) -> Iterator[tuple[int, list[str]]]:

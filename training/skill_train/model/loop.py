@@ -54,7 +54,8 @@ def fit(
         network.parameters(), weight_decay=schedule.weight_decay, fused=True
     )
     decay = 1 - 1 / max(1.0, schedule.averaged_share * schedule.steps)
-    average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(decay))
+    update = get_ema_multi_avg_fn(decay)  # type: ignore[no-untyped-call]
+    average = AveragedModel(network, multi_avg_fn=update)
     modules = {"network": network, "average": average}
     done = load_checkpoint(checkpoint, identity, modules, optimiser)
     rank, processes = _join_processes(device)

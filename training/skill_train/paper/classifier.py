@@ -19,8 +19,7 @@ _PREDICTED_AT_ONCE = 32
 @dataclass(frozen=True, eq=False)
 class Classifier:
     network: nn.Module
-    # The ids of some files, and in training a generator for noise, to the network's input.
-    inputs: Callable[[np.ndarray, np.random.Generator | None], object]
+    inputs: Callable[[np.ndarray], object]  # from the ids of some files
     settings: object  # all that tells this model from another on the same files
 
     def train(self, split: Split, schedule: Schedule, stem: Path) -> None:
@@ -30,7 +29,7 @@ class Classifier:
 
         def step_loss(network: nn.Module, random: np.random.Generator, share: slice) -> Tensor:
             rows = random.integers(len(ids), size=schedule.batch)[share]
-            logits = network(self.inputs(ids[rows], random))
+            logits = network(self.inputs(ids[rows]))
             targets = torch.tensor(levels[rows], dtype=torch.int64, device=logits.device)
             return nn.functional.cross_entropy(logits, targets)
 
@@ -48,5 +47,5 @@ class Classifier:
         levels = np.zeros(len(ids), np.int8)
         for start in range(0, len(ids), _PREDICTED_AT_ONCE):
             rows = slice(start, start + _PREDICTED_AT_ONCE)
-            levels[rows] = self.network(self.inputs(ids[rows], None)).argmax(1).cpu().numpy()
+            levels[rows] = self.network(self.inputs(ids[rows])).argmax(1).cpu().numpy()
         return levels

@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-import numpy as np
-
 from skill_lsp.source.lexer import Lexed, written_words
 
 KEYWORDS = (
@@ -56,10 +54,9 @@ def _comment_lines(text: str) -> set[int]:
     if not _COMMENT_START.search(text):
         return set()
     lexed = Lexed(text)
-    words = np.arange(len(lexed.words))
     # Blanks the words out, but for a directive, which holds its comment, from that comment on.
     rest, position = [], 0
-    for word, (start, end) in zip(lexed.words, lexed.spans(words, words).tolist(), strict=True):
+    for word, start, end in zip(lexed.words, lexed.starts, lexed.ends, strict=False):
         comment = _COMMENT_START.search(word) if word[0] == "#" else None
         rest += [text[position:start], "\n" * word.count("\n"), "//" if comment else ""]
         position = end

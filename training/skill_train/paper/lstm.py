@@ -60,5 +60,5 @@ def lstm(corpus: Corpus, split: Split, scratch: Path, seed: int) -> Classifier:
     torch.manual_seed(seed)
     network = TokenNetwork(_UNKNOWN + 1 + len(known))
     return Classifier(
-        network, lambda ids, _: torch.from_numpy(tokens[ids].astype(np.int64)), (WIDTH, known)
+        network, lambda ids: torch.from_numpy(tokens[ids].astype(np.int64)), (WIDTH, known)
     )

@@ -37,7 +37,7 @@ def rgcn(
 ) -> Classifier:
     reader = GraphReader(corpus, vocabulary, [name for name in RELATIONS if name not in left_out])
 
-    def inputs(ids: np.ndarray, _: np.random.Generator | None) -> GraphBatch:
+    def inputs(ids: np.ndarray) -> GraphBatch:
         return GraphBatch([reader.read(file) for file in ids], vocabulary)
 
     torch.manual_seed(seed)
