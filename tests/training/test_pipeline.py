@@ -45,8 +45,16 @@ def work(tmp_path_factory):
             rows.append((str(path), f"a{author}", rating, f"p{problem}", 800 + 100 * problem))
     columns = ["path", "author", "rating", "problem", "difficulty"]
     pl.DataFrame(rows, columns, orient="row").write_csv(folder / "files.csv")
+    entries = ["path,author,rating_low,rating_high,problem,difficulty,group"]
+    for entry in range(6):
+        path = folder / f"entry-{entry}.cpp"
+        path.write_text(solution(entry % 2, dice))
+        entries.append(
+            f"{path},e{entry},{'1900,2099' if entry % 2 else ',1199'},p0,800,{entry // 2}"
+        )
+    (folder / "contest.csv").write_text("\n".join(entries))
     corpus, run = folder / "corpus", folder / "run"
-    skill_train("corpus", folder / "files.csv", "-o", corpus, "--jobs", 1)
+    skill_train("corpus", folder / "files.csv", folder / "contest.csv", "-o", corpus, "--jobs", 1)
     folds = "--fold", 0, "--fold", 1, "--fold", 2
     skill_train("train", corpus, run, "--steps", 40, "--fewest-authors", 5, *folds)
     skill_train("export", corpus, run, "-o", folder / "tiny.onnx")

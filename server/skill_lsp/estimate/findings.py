@@ -12,6 +12,7 @@ from skill_lsp.source.text import Span
 
 _CHILD, _NEXT_TOKEN, _LAST_USE, _SUBTOKEN = range(len(RELATIONS))
 _MOST_OF = 0.65  # a part this long only repeats its statement
+_FEWEST_TOKENS = 4  # `int t`, `return 0` and `int main()` are in everyone's code
 _CANDIDATES = 3  # looked at for each finding wanted, since repeats are dropped
 
 
@@ -45,6 +46,8 @@ class Findings:
         self.statements: np.ndarray = np.where(carries, here, there)
         self._groups = np.where(carries, len(parts.owners) + np.arange(len(there)), there)
         self._totals = np.bincount(self._groups, self._points)
+        tokens = np.bincount(parts.owners[~parts.is_syntax], minlength=len(parts.owners))
+        self._totals[np.flatnonzero(tokens[: len(self._totals)] < _FEWEST_TOKENS)] = 0
 
     def strongest(self, limit: int) -> list[Finding]:
         """By size, but with the strongest raising and the strongest lowering one both included."""
@@ -103,6 +106,8 @@ class Findings:
         if relation == _LAST_USE:
             return f", above all its repeated use of `{text[ends[0]]}`"
         node = ends[1] if parts.is_syntax[ends[1]] else int(self._source.parents[ends[1]])
+        if text[node].endswith("_list") and node != self._parts.owners[node]:
+            node = int(self._source.parents[node])  # brackets mean little without what they follow
         span = parts.head(node)
         excerpt = parts.excerpt(span)
         is_inside = place.start <= span.start and span.end <= place.end

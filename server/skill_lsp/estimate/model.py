@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from skill_lsp.estimate.calibration import Calibration
+from skill_lsp.estimate.gates import EdgeGates
 from skill_lsp.estimate.vocabulary import Vocabulary
 from skill_lsp.graph.graph import GRAPH_FORMAT, RELATIONS, GraphSettings, ProgramGraph
 from skill_lsp.graph.messages import Messages, messages
@@ -15,6 +16,7 @@ from skill_lsp.runtime import ModelError, bundled_model, open_session, read_mode
 MODEL_FORMAT = 1
 METADATA_KEY = "skill-lsp"
 SOURCE_INPUTS = [f"{name}_{way}" for name in RELATIONS for way in ("forward", "reverse")]
+_IN_PLACE_SHARE = 0.3
 
 
 class SkillModel:
@@ -40,33 +42,40 @@ class SkillModel:
 
     def predict(self, graph: ProgramGraph) -> np.ndarray:
         """The network's outputs: the author's score and the problem's difficulty."""
-        return self._run(graph, messages(graph.edges), explain=False)[0]
+        passed = messages(graph.edges)
+        return self._run(self._feed(graph, passed), passed.weights, explain=False)[0]
 
     def attribute(self, graph: ProgramGraph) -> tuple[np.ndarray, list[np.ndarray]]:
         """The outputs, and for each relation what each edge adds to the rating, in points.
 
-        That is the first-order effect of having the edge: each of its two messages, times the
-        rating's gradient where it arrives, less what the mean of the other messages of that
-        relation would give in its place.
+        The gradient with all edges in place overstates the strongest edges, and misses how they
+        overlap. So it is blended with a second one, taken with those edges mostly faded out.
         """
         passed = messages(graph.edges)
-        outputs, scores = self._run(graph, passed, explain=True)
-        counts = [len(sources) for sources in passed.sources]
-        inboxes = passed.targets * len(counts) + np.arange(len(counts)).repeat(counts)
-        means = np.bincount(inboxes, scores * passed.weights)[inboxes]
-        others = np.rint(1 / passed.weights) - 1
-        points = np.where(others > 0, (scores - means) / np.maximum(others, 1), scores)
-        ways = np.split(points, np.cumsum(counts)[:-1])
-        return outputs, [there + back for there, back in zip(ways[::2], ways[1::2], strict=True)]
+        gates, feed = EdgeGates(passed), self._feed(graph, passed)
+        outputs, scores = self._run(feed, passed.weights, explain=True)
+        in_place = gates.points(scores)
+        _, scores = self._run(feed, gates.faded_weights(in_place), explain=True)
+        points = _IN_PLACE_SHARE * in_place + (1 - _IN_PLACE_SHARE) * gates.points(scores)
+        return outputs, gates.by_relation(points)
 
-    def _run(
-        self, graph: ProgramGraph, passed: Messages, explain: bool
-    ) -> tuple[np.ndarray, np.ndarray]:
+    def gradient(self, graph: ProgramGraph) -> list[np.ndarray]:
+        """The first of `attribute`'s two passes alone."""
+        passed = messages(graph.edges)
+        gates = EdgeGates(passed)
+        _, scores = self._run(self._feed(graph, passed), passed.weights, explain=True)
+        return gates.by_relation(gates.points(scores))
+
+    def _feed(self, graph: ProgramGraph, passed: Messages) -> dict[str, np.ndarray]:
         feed = dict(zip(SOURCE_INPUTS, passed.sources, strict=True))
         feed["labels"] = self.vocabulary.encode(graph.labels)
         feed["targets"] = passed.targets[:, None]
-        feed["weights"] = passed.weights[:, None]
         feed["slopes"] = self._slopes
-        feed["explain"] = np.array(explain)
+        return feed
+
+    def _run(
+        self, feed: dict[str, np.ndarray], weights: np.ndarray, explain: bool
+    ) -> tuple[np.ndarray, np.ndarray]:
+        feed = feed | {"weights": weights[:, None], "explain": np.array(explain)}
         outputs, scores = self._session.run(["outputs", "scores"], feed)
         return outputs[0], scores

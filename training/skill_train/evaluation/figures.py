@@ -57,8 +57,7 @@ class Judged:
         large = pl.col("author").n_unique().over("country") >= _FEWEST_IN_COUNTRY
         return {
             "easy_problems_only": {
-                str(size): rating_figures(self.estimates(is_easy() & pl.col("portfolio"), size))
-                for size in BAG_SIZES
+                str(size): rating_figures(self.estimates(is_easy(), size)) for size in BAG_SIZES
             },
             "by_level": _errors_by(one.with_columns(key=levels)),
             "by_year": _errors_by(one.with_columns(key=period)),

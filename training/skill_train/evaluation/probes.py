@@ -46,12 +46,13 @@ def probe(model: Path, corpus: Corpus, files: pl.DataFrame) -> dict[str, Any]:
         for name, changed in _harmless_changes(analysis.source, templates, random).items():
             if after := estimator.analyse(changed).assessment.estimate:
                 shifts[name].append(abs(after.rating - estimate.rating))
-    stated, top, chance = np.reshape(removals, (-1, 3)).T
+    stated, top, chance, raising, lowering = np.reshape(removals, (-1, 5)).T
     return {
         "files": len(removals),
         "points_moved_by_top_edges": round(abs(top).mean(), 1),
         "points_moved_by_random_edges": round(abs(chance).mean(), 1),
         "moved_as_stated": round(np.mean(stated * top > 0), 3),
+        "moved_as_stated_one_sided": round(np.mean([raising > 0, lowering < 0]), 3),
         "shift": {
             name: {
                 "files": len(each),
@@ -65,7 +66,7 @@ def probe(model: Path, corpus: Corpus, files: pl.DataFrame) -> dict[str, Any]:
 
 
 def _removals(model: SkillModel, graph: ProgramGraph, random: np.random.Generator) -> list[float]:
-    """The points of the edges ranked highest by size; what they, and random ones, really add."""
+    """The top edges' points; what they, random, most raising and most lowering ones really add."""
     outputs, by_relation = model.attribute(graph)
     points = np.concatenate(by_relation)
     starts = np.cumsum([len(each) for each in by_relation])[:-1]
@@ -77,7 +78,9 @@ def _removals(model: SkillModel, graph: ProgramGraph, random: np.random.Generato
         return float((outputs - without) @ model.calibration.slopes())
 
     top = abs(points).argsort()[-_REMOVED:]
-    return [points[top].sum(), added_by(top), added_by(random.permutation(len(points))[:_REMOVED])]
+    chance, order = random.permutation(len(points))[:_REMOVED], points.argsort()
+    chosen = top, chance, order[-_REMOVED:], order[:_REMOVED]
+    return [points[top].sum(), *map(added_by, chosen)]
 
 
 def _template(estimator: Estimator, text: str) -> tuple[str, set[str]]:

@@ -14,7 +14,7 @@ def has_portfolio() -> pl.Expr:
 
 def is_easy() -> pl.Expr:
     """As if a teacher had set only easy problems, whatever the author could solve."""
-    return pl.col("difficulty") <= EASY_DIFFICULTY
+    return pl.col("portfolio") & (pl.col("difficulty") <= EASY_DIFFICULTY)
 
 
 def draw_bags(files: pl.DataFrame, size: int, rounds: int = 1) -> np.ndarray:

@@ -14,7 +14,7 @@ _EASY_SHARE = 0.2  # of the fit's weight, on bags of easy problems only
 
 
 def calibrate(files: pl.DataFrame) -> Calibration:
-    """From rows of author, rating, difficulty, `outputs` and `sampled`.
+    """From rows of `Run.predictions`.
 
     The median is fitted to both cases that users bring: a sample of an author's own choice of
     problems, and easy problems only. The interval is as wide as the worse case needs.
