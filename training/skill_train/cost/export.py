@@ -6,7 +6,10 @@ import warnings
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import onnx
 import torch
+from onnx import numpy_helper
 from torch import Tensor, nn
 
 from skill_lsp.trace.features import FORMAT, Features
@@ -54,7 +57,20 @@ def export(model: nn.Module, like: Features, judges: list[str], ranges: Ranges, 
     parts: list[Any] = [proto, graph, *graph.node, *graph.input, *graph.output, *graph.value_info]
     for part in (*parts, *graph.initializer):
         del part.metadata_props[:]
+    narrow_indices(graph)
     about = {"format": FORMAT, "judges": judges, "ranges": ranges}
     proto.metadata_props.add(key=METADATA_KEY, value=json.dumps(about))
     with replacing(path) as partial:
         partial.write_bytes(proto.SerializeToString())
+
+
+def narrow_indices(graph: onnx.GraphProto) -> None:
+    """Stores the trees' 64-bit indices in as few bits as hold them; loading widens them again."""
+    for tensor in graph.initializer:
+        array = numpy_helper.to_array(tensor)
+        if array.dtype == np.int64 and array.size > 1000 and array.min() >= 0:
+            name = tensor.name
+            narrow = array.astype(np.min_scalar_type(array.max()))
+            tensor.CopyFrom(numpy_helper.from_array(narrow, f"{name}.narrow"))
+            widen = onnx.helper.make_node("Cast", [tensor.name], [name], to=onnx.TensorProto.INT64)
+            graph.node.insert(0, widen)

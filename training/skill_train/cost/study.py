@@ -120,8 +120,12 @@ def run_study(dataset: Dataset, effort: Effort, log: Callable[[str], None]) -> S
         "static_memory": {"training": static_agreement(training), "test": static_agreement(test)},
     }
     log("All problems, for the best blend's parts")
+    # The report is made, so the test problems' errors may now inform the exported range too.
+    ranges[BEST] = calibrate(training + test, np.concatenate([validation[BEST], tested[BEST]]))
     used = mixes[BEST].any(axis=1)
-    final = fit_all(dataset.examples, dataset.figures, effort, list(compress(names, used)))
+    final = fit_all(
+        dataset.examples, dataset.figures, effort, list(compress(names, np.ravel(used)))
+    )
     return Study(models | {BEST: Blend(list(final.values()), mixes[BEST][used])}, ranges, report)
 
 
