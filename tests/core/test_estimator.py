@@ -128,11 +128,12 @@ def test_a_profile_counts_copies_once_in_any_order():
 
 
 def test_one_distribution_gives_rating_interval_and_probabilities():
-    calibration = Calibration([1, 10], [[1310.5, 0, 0]] * 2, [400, 200], [1500, 0])
-    one, many, more = (calibration.estimate(np.zeros((files, 2))) for files in (1, 10, 1000))
+    calibration = Calibration([1, 10], [[1310.5, 0, 0]] * 2, [[400, 400], [200, 100]], [1500, 0])
+    one, many, more = (calibration.estimate(np.full((files, 2), -1)) for files in (1, 10, 1000))
     assert one.interval == (798, 1823)
     assert one.probabilities == (0.5, 0.341, 0.159)
     assert many.interval == more.interval == (1054, 1567)
+    assert calibration.estimate(np.full((10, 2), 1)).interval == (1182, 1439)  # hard problems
 
 
 def test_text_names_both_levels_near_a_boundary():

@@ -36,7 +36,7 @@ def twins(request, tmp_path_factory):
     torch.manual_seed(0)
     network = SkillNetwork(VOCABULARY, Shape(), request.param).eval()
     path = tmp_path_factory.mktemp("export") / "model.onnx"
-    calibration = Calibration([1], [[1500, *SLOPES]], [300], [1500, 400])
+    calibration = Calibration([1], [[1500, *SLOPES]], [[300, 300]], [1500, 400])
     export(network, VOCABULARY, calibration, GraphSettings(), path)
     return network, SkillModel(path)
 

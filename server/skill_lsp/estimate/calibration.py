@@ -16,6 +16,7 @@ CENTRE, SCALE = 1500.0, 400.0
 
 HALF_WIDTH = NormalDist().inv_cdf(0.5 + COVERAGE / 2)
 _NARROWEST = 80.0
+_EASY_UP_TO, _HARD_FROM = 1450, 1650  # predicted difficulty of an author's harder files
 
 
 def pool(outputs: np.ndarray) -> np.ndarray:
@@ -32,6 +33,13 @@ def pool(outputs: np.ndarray) -> np.ndarray:
     return pooled
 
 
+def hardness(pooled: np.ndarray) -> np.ndarray:
+    """From 0, where the problems may all be easy ones set by someone else, to 1."""
+    difficulty = CENTRE + SCALE * pooled[..., 2]
+    ramp: np.ndarray = ((difficulty - _EASY_UP_TO) / (_HARD_FROM - _EASY_UP_TO)).clip(0, 1)
+    return ramp
+
+
 @dataclass(frozen=True)
 class Calibration:
     """A normal distribution, fitted on unseen authors for each of several numbers of files.
@@ -42,16 +50,18 @@ class Calibration:
 
     files: list[int]
     median: list[list[float]]
-    deviation: list[float]
+    deviation: list[list[float]]  # at a `hardness` of 0 and of 1
     difficulty: list[float]  # intercept and slope
 
-    def distribution(self, outputs: np.ndarray) -> tuple[np.ndarray, float]:
+    def distribution(self, outputs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The median and standard deviation for [..., files, outputs]."""
-        *median, deviation = self._coefficients(outputs.shape[-2])
-        return (pool(outputs) @ median).clip(*RATING_RANGE), max(deviation, _NARROWEST)
+        *median, easy, hard = self._coefficients(outputs.shape[-2])
+        pooled = pool(outputs)
+        deviation = np.maximum(easy + (hard - easy) * hardness(pooled), _NARROWEST)
+        return (pooled @ median).clip(*RATING_RANGE), deviation
 
     def _coefficients(self, files: int) -> list[float]:
-        table = [[*row, each] for row, each in zip(self.median, self.deviation, strict=True)]
+        table = [row + ends for row, ends in zip(self.median, self.deviation, strict=True)]
         if files in self.files:
             return table[self.files.index(files)]
         knots = -1 / np.array(self.files)
@@ -63,8 +73,7 @@ class Calibration:
 
     def estimate(self, outputs: np.ndarray) -> Estimate:
         outputs = outputs.astype(np.float64)
-        medians, deviation = self.distribution(outputs)
-        median = float(medians)
+        median, deviation = (float(each) for each in self.distribution(outputs))
         normal = NormalDist(median, deviation)
         below, within = (round(normal.cdf(start - 0.5), 3) for start in LEVEL_STARTS)
         intercept, slope = self.difficulty

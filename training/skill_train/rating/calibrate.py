@@ -1,68 +1,82 @@
 """Fits a `Calibration` to a predictor's outputs for authors that it never saw."""
 
+from typing import NamedTuple
+
 import numpy as np
 import polars as pl
 
-from skill_lsp.estimate.calibration import CENTRE, COVERAGE, HALF_WIDTH, Calibration, pool
+from skill_lsp.estimate.calibration import (
+    CENTRE,
+    COVERAGE,
+    HALF_WIDTH,
+    Calibration,
+    hardness,
+    pool,
+)
 from skill_train.errors import InputError
 from skill_train.rating.bags import draw_bags, is_easy
 
 _SIZES = (1, 2, 3, 5, 10, 20, 40)
 _FEWEST_AUTHORS = 30  # for a fit of its own at some number of files
 _ROUNDS = 4
-_EASY_SHARE = 0.2  # of the fit's weight, on bags of easy problems only
+_SHARES = (0.85, 0.15)  # of the median's fit: authors' own choice of problems, and easy ones only
+
+
+class _Bags(NamedTuple):
+    pooled: np.ndarray
+    ratings: np.ndarray
+    authors: int
 
 
 def calibrate(files: pl.DataFrame) -> Calibration:
     """From rows of `Run.predictions`.
 
-    The median is fitted to both cases that users bring: a sample of an author's own choice of
-    problems, and easy problems only. The interval is as wide as the worse case needs.
+    Users bring two cases: an author's own choice of problems, and easy problems set by someone
+    else. Where the files could be either, the interval is as wide as the worse case needs.
     """
-    cases = [files.filter("sampled"), files.filter(is_easy())]
-    if cases[0].is_empty():
-        raise InputError(
-            "calibration needs a validation fold with rated authors of 15 files or more"
-        )
+    own, easy = files.filter("sampled"), files.filter(is_easy())
+    if own.is_empty():
+        raise InputError("calibration needs rated authors of 15 or more files in a validation fold")
+    cases = [own, easy] if easy["author"].n_unique() >= _FEWEST_AUTHORS else [own]
     sizes, medians, deviations = [], [], []
     for size in _SIZES:
         bags = [_bags(case, size) for case in cases]
-        enough = [bag for bag in bags if bag[3] >= _FEWEST_AUTHORS]
-        if size > 1 and bags[0][3] < _FEWEST_AUTHORS:
+        if sizes and min(each.authors for each in bags) < _FEWEST_AUTHORS:
             break
-        median, deviation = _fit(enough or bags[:1])
+        median = _fit_median(bags)
         sizes.append(size)
         medians.append(median.tolist())
-        deviations.append(deviation)
-    return Calibration(sizes, medians, deviations, _difficulty_line(cases[0]))
-
-
-_Bags = tuple[np.ndarray, np.ndarray, np.ndarray, int]  # pooled, rating, weight, authors
+        deviations.append(_fit_deviations(bags, median))
+    return Calibration(sizes, medians, deviations, _difficulty_line(own))
 
 
 def _bags(files: pl.DataFrame, size: int) -> _Bags:
     rows = draw_bags(files, size, _ROUNDS)
     pooled = pool(files["outputs"].to_numpy().reshape(-1, 2)[rows])
-    _, authors, counts = np.unique(
-        files["author"].to_numpy()[rows[:, 0]], return_inverse=True, return_counts=True
-    )
-    weights = 1 / (counts[authors] * len(counts))  # every author alike
-    return pooled, files["rating"].to_numpy()[rows].mean(axis=1), weights, len(counts)
+    ratings = files["rating"].to_numpy()[rows].mean(axis=1)
+    return _Bags(pooled, ratings, files["author"].gather(rows[:, 0]).n_unique())
 
 
-def _fit(cases: list[_Bags]) -> tuple[np.ndarray, float]:
-    pooled, ratings = (np.concatenate([case[part] for case in cases]) for part in (0, 1))
-    shares = (1 - _EASY_SHARE, _EASY_SHARE)
-    weights = np.concatenate([case[2] * share for case, share in zip(cases, shares, strict=False)])
+def _fit_median(cases: list[_Bags]) -> np.ndarray:
+    pooled = np.concatenate([case.pooled for case in cases])
+    ratings = np.concatenate([case.ratings for case in cases])
+    counts = [len(case.ratings) for case in cases]
+    weights = (np.array(_SHARES[: len(cases)]) / counts).repeat(counts)
     median = _least_squares(pooled, ratings, weights)
     for _ in range(20):  # reweighting, towards least absolute error
         errors = np.maximum(abs(ratings - pooled @ median), 50)
         median = _least_squares(pooled, ratings, weights / errors)
-    needed = [
-        np.quantile(abs(truth - x @ median), COVERAGE, weights=w, method="inverted_cdf")
-        for x, truth, w, _ in cases
-    ]
-    return median, float(max(needed)) / HALF_WIDTH
+    return median
+
+
+def _fit_deviations(cases: list[_Bags], median: np.ndarray) -> list[float]:
+    def needed(case: _Bags, weights: np.ndarray) -> float:
+        errors = abs(case.ratings - case.pooled @ median)
+        reach = np.quantile(errors, COVERAGE, weights=weights + 1e-6, method="inverted_cdf")
+        return float(reach) / HALF_WIDTH
+
+    looks_easy = max(needed(case, 1 - hardness(case.pooled)) for case in cases)
+    return [looks_easy, needed(cases[0], hardness(cases[0].pooled))]
 
 
 def _least_squares(inputs: np.ndarray, targets: np.ndarray, weights: np.ndarray) -> np.ndarray:
