@@ -74,3 +74,10 @@ def test_real_findings_neither_repeat_nor_show_node_kinds(path):
     findings = Estimator().analyse(path.read_text(), explain=True).explanation.findings(6)
     assert len({finding.subject for finding in findings}) == len(findings) > 2
     assert not any(re.search("_(statement|expression|declarator)", f.text) for f in findings)
+
+
+def test_a_choice_between_values_is_part_of_its_statement():
+    text = "int main() { cout << (a ? b + 1 : c) << d; }"
+    source = build_graph(parse_program(text))
+    explanation = Explanation(source, [np.ones(edges.shape[1]) for edges in source.graph.edges])
+    assert explanation.share_at(text.index("b")).name == "cout << (a ? b + 1 : c) << d"

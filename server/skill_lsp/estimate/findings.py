@@ -73,7 +73,11 @@ class Findings:
             if round(self._totals[group]) * sign <= 0:
                 return
             members = np.flatnonzero(self._groups == group)
-            yield self._describe(group, members[(self._points[members] * sign).argmax()])
+            strengths = self._points[members] * sign
+            # An edge that comes from the statement before would draw the eye to the wrong line.
+            inside = strengths * (self._parts.owners[self.ends[:, members]] == group).all(axis=0)
+            best = (inside if inside.max() > 0 else strengths).argmax()
+            yield self._describe(group, members[best])
 
     def _describe(self, group: int, edge: int) -> Finding:
         parts = self._parts

@@ -55,7 +55,8 @@ class Statements:
             return np.fromiter(map(wanted.__contains__, column), bool, count)
 
         is_block = where(labels.text, _BLOCKS)
-        self._is_body = where(labels.place, _BODY_PLACES)
+        in_expression = where(labels.text, frozenset({"conditional_expression"}))[parents]
+        self._is_body = where(labels.place, _BODY_PLACES) & ~in_expression
         self.is_syntax = where(labels.kind, frozenset({"syntax"}))
         starts = (is_block[parents] | self._is_body) & ~is_block & self.is_syntax | (parents < 0)
         owners = np.where(starts, np.arange(count), parents)
