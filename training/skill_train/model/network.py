@@ -59,8 +59,10 @@ class LabelEncoder(nn.Module):
         if wanted is not None:
             nodes = wanted.multiply(self.own.new_ones(len(self.own), 1), transposed=False)
             texts = texts[wanted.multiply(nodes, transposed=True)[: len(texts), 0] > 0]
-        spelled = self.convolutions(self.alphabet(self.characters[texts]).transpose(1, 2))
-        return (self.own * self._rate).index_add(0, texts, spelled.squeeze(2))
+        # Padded to few sizes: on a CPU, torch keeps a compiled convolution for each size it meets.
+        rows = nn.functional.pad(self.characters[texts], (0, 0, 0, -len(texts) % 64))
+        spelled = self.convolutions(self.alphabet(rows).transpose(1, 2))[: len(texts), :, 0]
+        return (self.own * self._rate).index_add(0, texts, spelled)
 
 
 class RelationalLayer(nn.Module):
