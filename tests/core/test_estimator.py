@@ -63,6 +63,7 @@ def test_what_does_not_run_changes_nothing(text):
     [
         ("utf-8-sig", "две суммы"),
         ("utf-16", "две суммы"),
+        ("utf-16-le", "no mark"),
         ("cp1251", "две суммы"),
         ("gbk", "两数之和"),
         ("shift_jis", "二つの和を表"),  # the last byte is a backslash
@@ -181,3 +182,10 @@ def test_a_graph_past_the_limit_is_refused(monkeypatch):
 def test_hopeless_parsing_is_given_up(monkeypatch, text):
     monkeypatch.setattr("skill_lsp.source.limits.PARSE_SECONDS", 0)
     assert "too many syntax errors" in assess(text + "int x;").reason
+
+
+@pytest.mark.parametrize("text", ["/*🎈я*/int n;", "// − é\nint n;", "🎈", ""])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_short_unicode_text_is_read_exactly(tmp_path, text, encoding):
+    (tmp_path / "a.cpp").write_bytes(text.encode(encoding))
+    assert read_source(tmp_path / "a.cpp") == text

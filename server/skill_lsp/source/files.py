@@ -12,10 +12,13 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", 
 def decode_source(content: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(content, cp_isolation=_ENCODINGS, threshold=10.0).best()
-    if match is None:
+    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=10.0)
+    if not matches:
         raise SourceError("the file is binary, not text")
-    return str(match)
+    # Ranked as prose, a lone emoji loses to other readings; but valid UTF-8 is no accident.
+    return str(
+        max(matches, key=lambda m: "utf_8" in m.could_be_from_charset and "\0" not in str(m))
+    )
 
 
 def read_source(path: Path, size_limit: int = FILE_BYTES) -> str:

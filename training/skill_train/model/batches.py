@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 import polars as pl
@@ -14,6 +14,7 @@ from skill_train.corpus.reader import Corpus
 from skill_train.model.sparse import SparseMatrix
 
 _FILES_READ_PER_AUTHOR = 40
+_SHARDS_CACHED = 128
 
 EncodedGraph = tuple[np.ndarray, Sequence[np.ndarray]]  # [columns, nodes] numbers, and edges
 
@@ -25,7 +26,7 @@ def fit_vocabulary(
     columns: Sequence[str] = Labels._fields,
 ) -> Vocabulary:
     """Only labels that many authors use: a rare one mostly tells who wrote the file."""
-    strings = cache(corpus.strings)
+    strings = lru_cache(_SHARDS_CACHED)(corpus.strings)
     authors = [Counter[str]() for _ in columns]
     for (ids,) in files.group_by("author").agg("id").select("id").iter_rows():
         used: list[set[str]] = [set() for _ in columns]
