@@ -87,6 +87,8 @@ def check_live(text):
         "typedef vector<int> vi; istream& operator>>(istream&s,vector<int>&v){v[100];}"
         "istream& operator>>(istream&s,pair<int,int>&p){900;} int main(){vi v; cin>>v;}",
         "istream& operator>>(istream&s,vector<int>&v){900;}int main(){vector<int> v; cin>>v[100];}",
+        "V operator++(vector<int>&,int){900;} V operator*(string,long long){901;}"
+        "int main(){int i=100; long long k; i++; k*k;}",
         "int t[100]; int fill(){t[1]=101;} int done=fill(); int main(){return t[0];}",
         "int t[100]; struct I{I(){t[1]=101;}} once; int main(){return t[0];}",
         "struct A{A(){int n; cin>>n; cout<<100;}} all; int main(){}",

@@ -10,7 +10,10 @@ from skill_lsp.source.units import Role, Unit
 
 # The standard library calls these on the file's own types, and so does a range-for.
 _CALLED_IMPLICITLY = frozenset({"<", ">", "==", "<=>", "()", "[]", "=", "begin", "end"})
-_STREAMS = frozenset({"istream", "ostream"})
+# Operands of these types never pick an overload: `i++` does not call `operator++(vector&, int)`.
+_NEVER_DECIDE = frozenset({"istream", "ostream", "auto", "bool", "char", "double", "float", "int",
+                           "long", "short", "signed", "unsigned", "size_t", "int32_t", "int64_t",
+                           "uint32_t", "uint64_t"})  # fmt: skip
 
 
 def find_main(symbols: Symbols) -> Unit | None:
@@ -59,7 +62,8 @@ class _Search:
                 yield ("class", argument), ("class", argument)
         elif unit.role is Role.OPERATOR:
             self._tracks_operators = True
-            operands = set(map(symbols.real_type, unit.types)) - _STREAMS
+            types = map(symbols.real_type, unit.types)
+            operands = {name for name in types if not _NEVER_DECIDE.issuperset(name.split())}
             owners = {unit.scope} if in_class else operands & symbols.classes
             for owner in owners:
                 yield ("class", owner), ("named", unit.names[0])
