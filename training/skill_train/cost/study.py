@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -50,7 +49,7 @@ class Effort:
 
 @dataclass(frozen=True)
 class Study:
-    models: dict[str, nn.Module]  # Only the best is fitted again with the test problems.
+    models: dict[str, nn.Module]
     ranges: dict[str, Ranges]
     report: dict[str, Any]
 
@@ -63,9 +62,7 @@ def predict(model: nn.Module, examples: Sequence[Example]) -> np.ndarray:
         )
 
 
-def fit_all(
-    examples: list[Example], figures: list[str], effort: Effort, names: Sequence[str] = _PARTS
-) -> dict[str, nn.Module]:
+def fit_all(examples: list[Example], figures: list[str], effort: Effort) -> dict[str, nn.Module]:
     embeddings = cache(lambda: fit_fasttext(examples))
 
     def fit(name: str) -> nn.Module:
@@ -77,7 +74,7 @@ def fit_all(
             return Trees(examples, columns, figures.index(anchor) if anchor else None, effort.trees)
         return Grams(examples) if name == "grams" else Constant(examples)
 
-    return {name: fit(name) for name in names}
+    return {name: fit(name) for name in _PARTS}
 
 
 def run_study(dataset: Dataset, effort: Effort, log: Callable[[str], None]) -> Study:
@@ -94,12 +91,13 @@ def run_study(dataset: Dataset, effort: Effort, log: Callable[[str], None]) -> S
     names, parts = list(models), list(models.values())
     unseen = np.concatenate(by_fold, axis=1)
     validation = dict(zip(names, unseen, strict=True))
-    blends, mixes = {}, {}
+    blends = {}
     for blend, allowed in (("without_run", _NEED_NO_RUN), (BEST, names)):
         rows = [names.index(name) for name in allowed]
         weights = np.zeros((len(names), len(TARGETS)))
         weights[rows] = choose_blend(unseen[rows], costs_of(training))
-        models[blend], mixes[blend] = Blend(parts, weights), weights
+        used = weights.any(axis=1)
+        models[blend] = Blend([parts[row] for row in np.flatnonzero(used)], weights[used])
         validation[blend] = (unseen * weights[:, None]).sum(axis=0)
         blends[blend] = {
             target: {name: round(w, 3) for name, w in zip(names, column, strict=True) if w}
@@ -119,14 +117,7 @@ def run_study(dataset: Dataset, effort: Effort, log: Callable[[str], None]) -> S
         "test": {n: score(test, tested[n], tested["constant"], ranges[n]) for n in LABELS},
         "static_memory": {"training": static_agreement(training), "test": static_agreement(test)},
     }
-    log("All problems, for the best blend's parts")
-    # The report is made, so the test problems' errors may now inform the exported range too.
-    ranges[BEST] = calibrate(training + test, np.concatenate([validation[BEST], tested[BEST]]))
-    used = mixes[BEST].any(axis=1)
-    final = fit_all(
-        dataset.examples, dataset.figures, effort, list(compress(names, np.ravel(used)))
-    )
-    return Study(models | {BEST: Blend(list(final.values()), mixes[BEST][used])}, ranges, report)
+    return Study(models, ranges, report)
 
 
 def _census(examples: list[Example]) -> dict[str, dict[str, int]]:
