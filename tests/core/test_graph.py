@@ -89,6 +89,10 @@ def check_live(text):
         "istream& operator>>(istream&s,vector<int>&v){900;}int main(){vector<int> v; cin>>v[100];}",
         "V operator++(vector<int>&,int){900;} V operator*(string,long long){901;}"
         "int main(){int i=100; long long k; i++; k*k;}",
+        "P operator+(pair<int,int>,int){900;} pair<int,int> a[100]; int main(){sort(a,a+n);}",
+        "template<class T> S operator>>(istream&,T&){900;} template<class T> void f(T x){cin>>x;}"
+        "int main(){f(100);}",
+        "S operator<<(ostream&,vector<int>){100;} vector<int> v; int main(){cout<<v;}",
         "int t[100]; int fill(){t[1]=101;} int done=fill(); int main(){return t[0];}",
         "int t[100]; struct I{I(){t[1]=101;}} once; int main(){return t[0];}",
         "struct A{A(){int n; cin>>n; cout<<100;}} all; int main(){}",

@@ -115,17 +115,25 @@ class _Search:
     def _operands(self, unit: Unit, syntax: Syntax) -> Iterator[tuple[str, str]]:
         """(operator, type) for each variable that is itself an operand, as `v` in `cin >> v`."""
         symbols = self._symbols
-        types = {node: variable.type_name for node, variable in syntax.variables.items()}
+        variables = dict(syntax.variables)
         for node, name, qualifier in syntax.references:
             home = symbols.home(name, qualifier, unit.scope)
-            if home is not None and (declared := symbols.declared[home, name][0].types):
-                types[node] = declared[0]
-        for node, declared_type in types.items():
+            if home is not None:
+                owner = self._program.syntax(symbols.declared[home, name][0], self._punctuation)
+                if variable := owner.exports.get((home, name)):
+                    variables[node] = variable
+        outer = self._program.syntax(unit.container or unit, self._punctuation).exports
+        in_sight = (*variables.values(), *outer.values())
+        generic = {each.name for each in in_sight if each.kind == "type parameter"}
+        for node, variable in variables.items():
+            # `a + n` on an array of pairs adds no pairs, and one template's T is not another's.
+            if variable.kind.endswith(("]", "*")) or variable.type_name in generic:
+                continue
             for beside in (node - 1, node + 1):
                 if syntax.fields[beside : beside + 1] == ["operator"] and (
                     syntax.parents[beside] == syntax.parents[node]
                 ):
-                    yield syntax.labels[beside], symbols.real_type(declared_type)
+                    yield syntax.labels[beside], symbols.real_type(variable.type_name)
 
     def add_initialisers(self) -> None:
         """A global that nothing names still counts if making it does some of the program's work.
