@@ -100,7 +100,7 @@ def megabytes(server: list[str], paths: list[Path]) -> float:
 
 
 def folder_rows(folder: Path) -> Iterator[Row]:
-    files, authors = sorted(folder.glob("*/*.cpp")), sorted(folder.iterdir())
+    files, authors = sorted(folder.rglob("*.cpp")), sorted(folder.iterdir())
     spread = files[:: max(1, len(files) // 20)][:20]
     ours, theirs = megabytes(SERVERS[0], spread), megabytes(SERVERS[1], spread[:1])
     yield f"memory, {len(spread)} files open (MB; clangd with one)", ours, theirs
