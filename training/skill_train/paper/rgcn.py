@@ -1,4 +1,4 @@
-"""The paper's RGCN and its ablations: the product's network, reading only the text of nodes."""
+"""The paper's RGCN and its ablations: the product's network, reading only what is written."""
 
 import numpy as np
 import polars as pl
@@ -21,6 +21,7 @@ ABLATIONS: dict[str, tuple[str, ...]] = {
 }
 _SHARDS_FOR_VOCABULARY = 50
 _FEWEST_FILES = 3
+_COLUMNS = ("text", "macro")  # the paper expands no macro, so it reads their names as tokens
 
 
 def paper_vocabulary(corpus: Corpus, split: Split) -> Vocabulary:
@@ -29,7 +30,8 @@ def paper_vocabulary(corpus: Corpus, split: Split) -> Vocabulary:
     # Shards are named by a hash, so the first few are a random sample that bounds memory.
     shards = files["shard"].unique().sort().head(_SHARDS_FOR_VOCABULARY)
     files = files.filter(pl.col("shard").is_in(shards.implode()))
-    return fit_vocabulary(corpus, files.select("id", author="id"), _FEWEST_FILES, ["text"])
+    known = fit_vocabulary(corpus, files.select("id", author="id"), _FEWEST_FILES).known
+    return Vocabulary({name: known[name] if name in _COLUMNS else [] for name in known})
 
 
 def rgcn(
