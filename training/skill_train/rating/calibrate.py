@@ -38,7 +38,8 @@ def calibrate(files: pl.DataFrame) -> Calibration:
     if own.is_empty():
         raise InputError("calibration needs rated authors of 15 or more files in a validation fold")
     cases = [own, easy] if easy["author"].n_unique() >= _FEWEST_AUTHORS else [own]
-    sizes, medians, deviations = [], [], []
+    sizes: list[int] = []
+    medians, deviations = [], []
     for size in _SIZES:
         bags = [_bags(case, size) for case in cases]
         if sizes and min(each.authors for each in bags) < _FEWEST_AUTHORS:

@@ -58,7 +58,7 @@ class Teacher:
 
 def _regress(examples: pl.DataFrame, authors: pl.DataFrame) -> dict[str, float]:
     def features(rows: pl.DataFrame) -> np.ndarray:
-        return np.c_[np.ones(len(rows)), rows.select("style", "hardest").to_numpy()]
+        return np.column_stack([np.ones(len(rows)), rows["style"], rows["hardest"]])
 
     rated = examples.drop_nulls("rating")
     weights = np.linalg.lstsq(features(rated), rated["rating"].to_numpy())[0]
