@@ -83,7 +83,7 @@ def test_the_exported_gradient_equals_autograd(twins, graph):
     (network(gated) @ torch.tensor(SLOPES)).backward()
     # Each node has at most one neighbour by these relations, so points are the plain gradient.
     ways = gates.grad.ravel().split(gated.messages_by_relation)
-    points = model.gradient(graph)
+    _, points = model.attribute(graph, in_place_share=1)
     for relation in (1, 2):
         expected = (ways[2 * relation] + ways[2 * relation + 1]).numpy()
         np.testing.assert_allclose(points[relation].sum(), expected.sum(), rtol=0.02, atol=0.01)

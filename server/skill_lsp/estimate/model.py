@@ -16,7 +16,6 @@ from skill_lsp.runtime import ModelError, bundled_model, open_session, read_mode
 MODEL_FORMAT = 1
 METADATA_KEY = "skill-lsp"
 SOURCE_INPUTS = [f"{name}_{way}" for name in RELATIONS for way in ("forward", "reverse")]
-_IN_PLACE_SHARE = 0.3
 
 
 class SkillModel:
@@ -45,7 +44,9 @@ class SkillModel:
         passed = messages(graph.edges)
         return self._run(self._feed(graph, passed), passed.weights, explain=False)[0]
 
-    def attribute(self, graph: ProgramGraph) -> tuple[np.ndarray, list[np.ndarray]]:
+    def attribute(
+        self, graph: ProgramGraph, in_place_share: float = 0.3
+    ) -> tuple[np.ndarray, list[np.ndarray]]:
         """The outputs, and for each relation what each edge adds to the rating, in points.
 
         The gradient with all edges in place overstates the strongest edges, and misses how they
@@ -56,15 +57,8 @@ class SkillModel:
         outputs, scores = self._run(feed, passed.weights, explain=True)
         in_place = gates.points(scores)
         _, scores = self._run(feed, gates.faded_weights(in_place), explain=True)
-        points = _IN_PLACE_SHARE * in_place + (1 - _IN_PLACE_SHARE) * gates.points(scores)
+        points = in_place_share * in_place + (1 - in_place_share) * gates.points(scores)
         return outputs, gates.by_relation(points)
-
-    def gradient(self, graph: ProgramGraph) -> list[np.ndarray]:
-        """The first of `attribute`'s two passes alone."""
-        passed = messages(graph.edges)
-        gates = EdgeGates(passed)
-        _, scores = self._run(self._feed(graph, passed), passed.weights, explain=True)
-        return gates.by_relation(gates.points(scores))
 
     def _feed(self, graph: ProgramGraph, passed: Messages) -> dict[str, np.ndarray]:
         feed = dict(zip(SOURCE_INPUTS, passed.sources, strict=True))

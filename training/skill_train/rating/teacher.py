@@ -30,7 +30,7 @@ class Teacher:
     def ratings(self, training: pl.DataFrame) -> dict[str, float]:
         """For the authors of `training`, learning from those files alone."""
         rows = self._files["id"].is_in(training["id"].implode()).arg_true().to_numpy()
-        files = self._files[rows]
+        files, whole, live = self._files[rows], self._whole[rows], self._live[rows]
         ratings = files["rating"].to_numpy()
         difficulties = np.where(files["portfolio"], files["difficulty"].to_numpy(), np.nan)
         # Each half of the rated authors is read by a model fitted on the other half.
@@ -40,8 +40,8 @@ class Teacher:
             hidden = np.where(halves == half, np.nan, 0)
             shares = np.where(np.isnan(ratings), 0.5, halves == half)
             readings += shares * [
-                ridge_predictions(self._whole[rows], ratings + hidden, _STYLE_PENALTY),
-                ridge_predictions(self._live[rows], difficulties + hidden, _DIFFICULTY_PENALTY),
+                ridge_predictions(whole, ratings + hidden, _STYLE_PENALTY),
+                ridge_predictions(live, difficulties + hidden, _DIFFICULTY_PENALTY),
             ]
         files = files.with_columns(style=readings[0], hardest=readings[1])
         authors = files.group_by("author", maintain_order=True).agg(
