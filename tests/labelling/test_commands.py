@@ -8,7 +8,13 @@ import pytest
 from click.testing import CliRunner
 
 from skill_train.corpus.manifest import read_manifests
-from skill_train.labelling.commands import label, label_contests, label_submissions
+from skill_train.labelling.commands import (
+    label,
+    label_anonymous,
+    label_contests,
+    label_nicknames,
+    label_submissions,
+)
 from skill_train.labelling.sources import read_sources
 
 # Contest 1000 + n is held in month n of 2019. The sixth is in June.
@@ -282,3 +288,99 @@ def test_the_shipped_list_pins_commits_and_names_each_author_once():
     listed = read_sources(Path(__file__).parents[2] / "models" / "sources.csv")
     assert all(re.fullmatch("[0-9a-f]{40}", source.commit) for source in listed)
     assert len({source.author.lower() for source in listed}) == len(listed)
+
+
+@pytest.mark.parametrize(
+    ("committer", "signed", "evidence"),
+    [
+        ("Ann", 0, "owner_name_only"),
+        ("Ann", 5, "header_and_owner"),
+        ("Joanna", 8, "header_only"),
+        ("Joanna", 7, None),
+    ],
+)
+def test_commits_or_headers_can_name_the_handle(
+    git, program, sources, history, run, committer, signed, evidence
+):
+    files = {f"{n}.cpp": "// Author: Ann\n" * (n < signed) + program(n) for n in range(16)}
+    git.commit("octo/cp", "2019-07-02", files, name=committer)
+    result, rows = run(label, sources("octo/cp,HEAD,ann,,"), "--ratings", history)
+    assert {row["evidence"] for row in rows.values()} == {evidence} - {None}
+    assert ("nothing in octo/cp ties it to ann" in result.stderr) == (evidence is None)
+
+
+def test_nicknames_get_their_rating_on_the_day_of_the_round(git, api, program, run):
+    files = {
+        "jam/Annie/r1-a-Annie.cpp": program("a"),
+        "jam/Annie/r1-b-Annie.cpp": "// The same for the large input.\n" + program("a"),
+        "jam/Annie/r1-c-Annie.cpp": program("shared"),
+        "jam/Annie/r2-a-Annie.cpp": program("later"),
+        "jam/Annie/r3-a-Annie.cpp": program("years later"),
+        "jam/Annie/r4-a-Annie.cpp": program("no such round"),
+        "jam/bob/r1-a-bob.cpp": program("too common a name"),
+        "jam/nobody/r1-a-nobody.cpp": program("no handle"),
+        "jam/nobody/r1-c-nobody.cpp": program("shared"),
+    }
+    git.commit("data/jam", "2024-01-01", files)
+    changes = [
+        {"contestId": m, "ratingUpdateTimeSeconds": SECONDS[m], "newRating": 1800 + m}
+        for m in MONTHS
+    ]
+    api.replies = [
+        (200, {"status": "OK", "result": changes}),
+        (400, {"status": "FAILED", "comment": "handle: User with handle nobody not found"}),
+    ]
+    days = {"*/r1-*": "2019-07-02", "*/r2-*": "2019-09-02", "*/r3-*": "2022-01-01"}
+    rounds = [word for glob, day in days.items() for word in ("--round", glob, day)]
+    result, rows = run(label_nicknames, "data/jam", *rounds)
+    assert result.exit_code == 0
+    assert [pick(row, "author", "rating", "problem", "evidence") for row in rows.values()] == [
+        ("Annie", 1807, "other:r1a", "owner_name_only"),
+        ("Annie", 1809, "other:r2a", "owner_name_only"),
+    ]
+    result, _ = run(label_nicknames, "data/jam", "--round", "r9/*", "2019-07-02")
+    assert "no C++ file of data/jam matches 'r9/*'" in result.stderr
+
+
+@pytest.fixture
+def anonymous(git, program, tmp_path):
+    def invoke(table):
+        files = {"set/train/7": program(7), "set/train/8": program(8)}
+        git.commit("data/ids", "2020-01-01", files | ({"set/train.csv": table} if table else {}))
+        options = ["--local", git.local, "--prefix", "ids", "-o", tmp_path / "ids.csv"]
+        arguments = map(str, ["data/ids", "set/train.csv", *options])
+        return CliRunner().invoke(label_anonymous, list(arguments), catch_exceptions=False)
+
+    return invoke
+
+
+def test_anonymous_authors_give_an_unrated_manifest(git, anonymous, tmp_path):
+    assert "2 unrated files by 2 authors" in anonymous("uid,pid\r\n1,7\r\n\r\n2, 8\r\n").stdout
+    blobs = git.repositories.files("data/ids", "HEAD")
+    manifest = read_manifests([tmp_path / "ids.csv"]).sort("path")
+    assert manifest.select("blob", "author", "rating").rows() == [
+        (blobs["set/train/7"], "ids:1", None),
+        (blobs["set/train/8"], "ids:2", None),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        (None, "data/ids has no file set/train.csv"),
+        ("uid,pid\n", "lists no files"),
+        ("pid\n7\n", "row 2: expected an author id"),
+        ("uid,pid\n1,7\n1,9\n", "row 3: data/ids has no file set/train/9"),
+    ],
+)
+def test_a_bad_table_of_anonymous_authors_is_refused(anonymous, tmp_path, table, message):
+    result = anonymous(table)
+    assert result.exit_code != 0
+    assert message in result.stderr
+    assert not (tmp_path / "ids.csv").exists()
+
+
+def test_a_file_name_with_control_characters_does_no_harm(solved, sources, history, run):
+    solved("ann/cp", **{"\x01 output": "junk"})
+    result, rows = run(label, sources("ann/cp,HEAD,ann,,"), "--ratings", history)
+    assert (result.exit_code, len(rows)) == (0, 15)

@@ -9,6 +9,8 @@ _COMMANDS = {
     "label": "labelling.commands:label",
     "label-contests": "labelling.commands:label_contests",
     "label-submissions": "labelling.commands:label_submissions",
+    "label-nicknames": "labelling.commands:label_nicknames",
+    "label-anonymous": "labelling.commands:label_anonymous",
     "corpus": "corpus.commands:corpus",
     "train": "rating.commands:train",
     "export": "rating.commands:export",

@@ -1,9 +1,10 @@
-"""`skill-train label`, `label-contests` and `label-submissions`."""
+"""`skill-train label` and the `label-*` commands."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import datetime
 from functools import wraps
 from pathlib import Path
 from typing import Any, TypeVar
@@ -16,7 +17,7 @@ from rich.console import Console
 from rich.progress import track
 
 from skill_train.errors import InputError
-from skill_train.labelling import authors, contests, submissions
+from skill_train.labelling import anonymous, authors, contests, nicknames, submissions
 from skill_train.labelling.codeforces import API_URL, Codeforces, RefusedError
 from skill_train.labelling.problems import PROBLEMS, Problems
 from skill_train.labelling.ratings import HISTORY, Ratings
@@ -31,6 +32,17 @@ _Rows = Callable[..., Sequence[Row]]
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _NEW_FILE = click.Path(dir_okay=False, path_type=Path)
+_OUTPUT = click.option(
+    "-o", "--output", type=_NEW_FILE, required=True, help="The manifest to write."
+)
+_COMMIT = click.option("--commit", default="HEAD", show_default=True, help="The commit to read.")
+_LOCAL = click.option("--local", type=_FOLDER, help="Existing copies, as owner/name or owner+name.")
+_CACHE = click.option(
+    "--cache",
+    type=click.Path(file_okay=False, path_type=Path),
+    default=lambda: user_cache_path("skill-lsp") / "repositories",
+    help="Where other repositories are cloned. Default: the user's cache folder.",
+)
 
 
 @dataclass
@@ -54,17 +66,12 @@ def _api(url: str) -> Iterator[Codeforces]:
 def _labelling(rows_of: _Rows) -> Callable[..., None]:
     """Make a command, with the common options, of a function that gives manifest rows."""
 
-    @click.option("-o", "--output", type=_NEW_FILE, required=True, help="The manifest to write.")
+    @_OUTPUT
     @click.option(
         "--problems", type=_FILE, help="Table of problem, difficulty, name. Default: the API."
     )
-    @click.option("--local", type=_FOLDER, help="Existing copies, as owner/name or owner+name.")
-    @click.option(
-        "--cache",
-        type=click.Path(file_okay=False, path_type=Path),
-        default=lambda: user_cache_path("skill-lsp") / "repositories",
-        help="Where other repositories are cloned. Default: the user's cache folder.",
-    )
+    @_LOCAL
+    @_CACHE
     @click.option("--api-url", default=API_URL, show_default=True, help="The Codeforces API.")
     @wraps(rows_of)
     def command(
@@ -159,9 +166,6 @@ def _summary(rows: Sequence[Row]) -> str:
     )
 
 
-_COMMIT = click.option("--commit", default="HEAD", show_default=True, help="The commit to read.")
-
-
 @click.command("label")
 @click.argument("sources", type=_FILE)
 @_labelling
@@ -200,3 +204,58 @@ def label_submissions(run: _Run, repo: str, commit: str, **rating_options: Any) 
     handles = (submission.handle for submission in found if submission.handle)
     ratings = _ratings(run, handles, **rating_options)
     return list(submissions.label_submissions(repo, found, run.problems, ratings))
+
+
+@click.command("label-nicknames")
+@click.argument("repo")
+@_COMMIT
+@click.option(
+    "--round",
+    "rounds",
+    type=(str, click.DateTime(["%Y-%m-%d"])),
+    multiple=True,
+    required=True,
+    metavar="GLOB YYYY-MM-DD",
+    help="The files of a round, and the day it was held.",
+)
+@_labelling
+@_rating_options
+def label_nicknames(
+    run: _Run, repo: str, commit: str, rounds: Sequence[tuple[str, datetime]], **rating_options: Any
+) -> Sequence[Row]:
+    """Label another contest's solutions in REPO, in folders that are named like rated handles."""
+    days = [(glob, held.date()) for glob, held in rounds]
+    entries = nicknames.read_entries(repo, commit, days, run.repositories)
+    ratings = _ratings(run, (entry.nickname for entry in entries), **rating_options)
+    if run.failures:  # Many nicknames are nobody's handle, which is no error here.
+        click.echo(f"Left out {len(run.failures):,} nicknames that Codeforces refused", err=True)
+        run.failures.clear()
+    return list(nicknames.label_entries(repo, entries, ratings))
+
+
+@click.command("label-anonymous")
+@click.argument("repo")
+@click.argument("table")
+@_COMMIT
+@click.option("--prefix", help="Put before each author id. Default: REPO.")
+@_OUTPUT
+@_LOCAL
+@_CACHE
+def label_anonymous(
+    repo: str,
+    table: str,
+    commit: str,
+    prefix: str | None,
+    output: Path,
+    local: Path | None,
+    cache: Path,
+) -> None:
+    """List files by author, unrated, from TABLE in REPO: a CSV of author id and file id."""
+    try:
+        files = anonymous.list_files(
+            repo, commit, table, prefix or repo, Repositories(cache, local)
+        )
+    except RepositoryError as error:
+        raise InputError(str(error)) from error
+    write_table(files, output)
+    click.echo(f"{output}: {len(files):,} unrated files by {files['author'].n_unique():,} authors")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from datetime import date
 
+from skill_train.labelling.origins import Origin, origins
 from skill_train.labelling.problems import contest_of
 from skill_train.labelling.programs import squeezed
 from skill_train.labelling.ratings import Career, Ratings
@@ -20,13 +21,32 @@ def find_evidence(
     """The strongest kind of evidence that the repository gives, or None."""
     if source.author.lower() in _linked_handles(source, repositories):
         return "readme_link"
-    if squeezed(source.author) not in squeezed(source.paths or source.owner):
-        return None
-    if sum(solution.names_handle for solution in solutions) >= _ENOUGH:
+    signed = sum(solution.names_handle for solution in solutions)
+    if not _name_matches(source, solutions, repositories):
+        return "header_only" if signed >= max(_ENOUGH, len(solutions) / 2) else None
+    if signed >= _ENOUGH:
         return "header_and_owner"
     if _follows_contests(solutions, ratings.of(source.author), ratings.contest_days):
         return "owner_name_activity"
     return "owner_name_only"
+
+
+def _name_matches(
+    source: Source, solutions: Sequence[Solution], repositories: Repositories
+) -> bool:
+    """The handle is in the owner's name, or a fifth of the files were committed under it."""
+    handle = squeezed(source.author)
+    if handle in squeezed(source.paths or source.owner):
+        return True
+    by_blob = origins(repositories, source.repo, source.commit)
+    named = sum(handle in _names(by_blob[solution.blob]) for solution in solutions)
+    return named >= max(_ENOUGH, len(solutions) / 5)
+
+
+def _names(origin: Origin) -> set[str]:
+    # GitHub's private addresses are 12345+name@users.noreply.github.com.
+    mailbox = re.sub(r"^\d+\+", "", origin.email.partition("@")[0])
+    return {squeezed(origin.name), squeezed(mailbox)}
 
 
 def _linked_handles(source: Source, repositories: Repositories) -> set[str]:

@@ -69,14 +69,17 @@ def _changes(
     log = repositories.git(
         repo, "log", *options, "--format=%x01%at %ae%x00%an", "--end-of-options", commit, "--"
     )
-    for entry in f"\0{log.decode(errors='replace')}".split("\0\x01")[1:]:
-        head, name, *fields = entry.split("\0")
-        seconds, _, email = head.partition(" ")
-        day = datetime.fromtimestamp(int(seconds or 0), UTC).date()
-        for change, path in zip(fields[::2], fields[1::2], strict=False):
-            _, _, old, new, status = change.split()
-            if status != "D" and may_be_solution(path):
-                yield day, name.lower(), email.lower(), old, new
+    # The fields come in pairs, so that no name or path, however odd, is taken for a marker.
+    fields = iter(log.decode(errors="replace").split("\0"))
+    day, name, email = date.min, "", ""
+    for about, text in zip(fields, fields, strict=False):
+        if about.startswith("\x01"):
+            seconds, _, email = about[1:].partition(" ")
+            day, name = datetime.fromtimestamp(int(seconds or 0), UTC).date(), text
+            continue
+        _, _, old, new, status = about.split()
+        if status != "D" and may_be_solution(text):
+            yield day, name.lower(), email.lower(), old, new
 
 
 def committed_by_others(files: Mapping[str, Origin], own_names: Collection[str]) -> set[str]:

@@ -19,7 +19,13 @@ from skill_train.labelling.tables import read_table
 from skill_train.repositories import Repositories
 
 SOURCES = pl.Schema(dict.fromkeys(("repo", "commit", "handle", "evidence", "paths"), pl.String))
-EVIDENCE = ("readme_link", "header_and_owner", "owner_name_activity", "owner_name_only")
+EVIDENCE = (
+    "readme_link",
+    "header_and_owner",
+    "header_only",
+    "owner_name_activity",
+    "owner_name_only",
+)
 
 
 @dataclass(frozen=True)
