@@ -61,10 +61,19 @@ class Estimator:
     ) -> Analysis:
         """`previous`, an earlier version or a similar file, saves time and changes nothing."""
         try:
-            refuse_oversized(len(text), self.size_limit)
-            source = build_graph(parse_program(text, previous), self.model.settings)
+            return self.judge(self.build(self.parse(text, previous)), explain)
         except SourceError as error:
             return Analysis(Assessment("error", str(error)))
+
+    def parse(self, text: str, previous: Program | None) -> Program:
+        """The first of the three steps of `analyse`. The first two raise `SourceError`."""
+        refuse_oversized(len(text), self.size_limit)
+        return parse_program(text, previous)
+
+    def build(self, program: Program) -> SourceGraph:
+        return build_graph(program, self.model.settings)
+
+    def judge(self, source: SourceGraph, explain: bool) -> Analysis:
         if reason := reason_to_abstain(source):
             return Analysis(Assessment("abstained", reason), source)
         explanation = None

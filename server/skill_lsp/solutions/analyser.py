@@ -4,9 +4,10 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -15,11 +16,16 @@ from skill_lsp.estimate.results import Assessment
 from skill_lsp.solutions.walk import Solution
 from skill_lsp.source.files import decode_source, read_source
 from skill_lsp.source.limits import FILE_BYTES, SourceError, refuse_oversized
+from skill_lsp.source.program import Program
 
 Detail = TypeVar("Detail")
+Given = TypeVar("Given")
+Made = TypeVar("Made")
 # Called with (files done, files in all). An exception from it ends the run.
 Progress = Callable[[int, int], None]
 
+_KILLED = Assessment("error", "the process that analysed the file was killed")
+_GROUP_SIZE = 20_000  # characters and words: about ten solutions, or one large file
 _LARGEST_BATCH = 32
 # A worker must have this many files to earn its start.
 _FILES_A_WORKER = {"fork": 8, "spawn": 200}
@@ -53,16 +59,22 @@ class Analyser:
         self._recent = threading.local()
 
     def analyse(self, solution: Solution, task: Task[Detail]) -> Outcome[Detail]:
-        previous = getattr(self._recent, "program", None)
-        try:
-            analysis = self.estimator.analyse(self._text(solution), previous, task.explain)
-            self._recent.program = analysis.program or previous
-            detail = task.keep(analysis) if task.keep and analysis.assessment.estimate else None
-        except SourceError as error:
-            return _failure(solution, str(error))
-        except Exception as error:  # A fault of ours on one file must not lose the others.
-            return _failure(solution, f"internal error in skill-lsp: {error!r}")
-        return Outcome(solution.path, analysis.assessment, detail)
+        return next(self.analyse_each([solution], task))
+
+    def analyse_each(
+        self, solutions: Iterable[Solution], task: Task[Detail]
+    ) -> Iterator[Outcome[Detail]]:
+        """In this process. A few files take each step together, while its code is in the cache."""
+
+        def keep(analysis: Analysis) -> tuple[Assessment, Detail | None]:
+            assessment = analysis.assessment
+            return assessment, task.keep(analysis) if task.keep and assessment.estimate else None
+
+        judge = partial(self.estimator.judge, explain=task.explain)
+        for paths, programs in self._parsed_groups(solutions):
+            results = _each(keep, _each(judge, _each(self.estimator.build, programs)))
+            for path, result in zip(paths, results, strict=True):
+                yield Outcome(path, *((result,) if isinstance(result, Assessment) else result))
 
     def analyse_all(
         self, solutions: Sequence[Solution], task: Task[Detail], progress: Progress | None = None
@@ -77,15 +89,35 @@ class Analyser:
 
         workers = min(self._jobs, len(solutions) // _FILES_A_WORKER[_start_method()])
         if workers < 2:
-            for solution in solutions:
-                record(self.analyse(solution, task))
+            for outcome in self.analyse_each(solutions, task):
+                record(outcome)
         while len(outcomes) < len(solutions):
             if not self._in_workers(solutions[len(outcomes) :], task, workers, record):
                 # A worker died. Trying the next file alone shows whether it was the cause.
                 suspect = solutions[len(outcomes)]
                 if not self._in_workers([suspect], task, 1, record):
-                    record(_failure(suspect, "the process that analysed the file was killed"))
+                    record(Outcome(suspect.path, _KILLED))
         return outcomes
+
+    def _parsed_groups(
+        self, solutions: Iterable[Solution]
+    ) -> Iterator[tuple[list[str], list[Program | Assessment]]]:
+        paths, programs, size = [], [], 0
+        for solution in solutions:
+            program = _attempt(self._parse, solution)
+            paths.append(solution.path)
+            programs.append(program)
+            if isinstance(program, Program):
+                size += len(program.text) + len(program.code.words)
+            if size > _GROUP_SIZE:
+                yield paths, programs
+                paths, programs, size = [], [], 0
+        yield paths, programs
+
+    def _parse(self, solution: Solution) -> Program:
+        previous = getattr(self._recent, "program", None)
+        program = self._recent.program = self.estimator.parse(self._text(solution), previous)
+        return program
 
     def _text(self, solution: Solution) -> str:
         limit = self.estimator.size_limit
@@ -111,10 +143,11 @@ class Analyser:
 
         pool = ProcessPoolExecutor(workers, get_context(_start_method()), _start_worker, (self,))
         batch = max(1, min(_LARGEST_BATCH, len(solutions) // (4 * workers)))
+        batches = (solutions[start : start + batch] for start in range(0, len(solutions), batch))
         try:
-            outcomes: Iterator[Outcome[Detail]]
-            outcomes = pool.map(partial(_analyse_in_worker, task), solutions, chunksize=batch)
-            for outcome in outcomes:
+            outcomes: Iterator[list[Outcome[Detail]]]
+            outcomes = pool.map(partial(_analyse_in_worker, task), batches)
+            for outcome in chain.from_iterable(outcomes):
                 record(outcome)
         except BrokenProcessPool:
             return False
@@ -127,8 +160,20 @@ class Analyser:
         return Analyser, (self._model_path, self.estimator.size_limit)
 
 
-def _failure(solution: Solution, reason: str) -> Outcome[Any]:
-    return Outcome(solution.path, Assessment("error", reason))
+def _attempt(step: Callable[[Given], Made], given: Given) -> Made | Assessment:
+    try:
+        return step(given)
+    except SourceError as error:
+        return Assessment("error", str(error))
+    except Exception as error:  # A fault of ours on one file must not lose the others.
+        return Assessment("error", f"internal error in skill-lsp: {error!r}")
+
+
+def _each(
+    step: Callable[[Given], Made], files: Sequence[Given | Assessment]
+) -> list[Made | Assessment]:
+    """A file that has failed already is passed on as its `Assessment`."""
+    return [each if isinstance(each, Assessment) else _attempt(step, each) for each in files]
 
 
 def _start_method() -> str:
@@ -153,5 +198,5 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _analyse_in_worker(task: Task[Detail], solution: Solution) -> Outcome[Detail]:
-    return _worker.analyse(solution, task)
+def _analyse_in_worker(task: Task[Detail], batch: Sequence[Solution]) -> list[Outcome[Detail]]:
+    return list(_worker.analyse_each(batch, task))

@@ -5,8 +5,8 @@ from pathlib import Path
 from skill_lsp.source.limits import FILE_BYTES, SourceError, refuse_oversized
 
 # In all of these ASCII stays ASCII or is found again, so a wrong guess only garbles comments.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp932", "cp949",
-              "cp950", "cp1251", "cp1252", "cp1256", "cp866"]  # fmt: skip
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp932",
+              "cp949", "cp950", "cp1251", "cp1252", "cp1256", "cp866"]  # fmt: skip
 
 
 def decode_source(content: bytes) -> str:
