@@ -7,6 +7,7 @@ import torch
 
 from skill_lsp.estimate.calibration import Calibration
 from skill_lsp.estimate.model import SkillModel
+from skill_lsp.estimate.patterns import distinct_keys, pattern_keys
 from skill_lsp.estimate.vocabulary import Vocabulary
 from skill_lsp.graph.builder import build_graph
 from skill_lsp.graph.graph import GraphSettings
@@ -23,22 +24,40 @@ LARGE = build_graph(
     parse_program(TEXT.replace("int n;", "int n;" + "total_size += n * item_size;" * 4000))
 ).graph
 VOCABULARY = Vocabulary({k: sorted(set(v))[1:] for k, v in SMALL.labels._asdict().items()})
+KEYS = distinct_keys(pattern_keys(VOCABULARY, VOCABULARY.encode(SMALL.labels), SMALL.edges))
+PATTERNED = Vocabulary(VOCABULARY.known, KEYS[::2])
 SLOPES = [300.0, 200.0]
 NO_EDGES = np.zeros((2, 0), np.int64)
 
 
 def batch(*graphs):
-    return GraphBatch([(VOCABULARY.encode(g.labels), g.edges) for g in graphs], VOCABULARY)
+    return GraphBatch([(VOCABULARY.encode(g.labels), g.edges) for g in graphs], PATTERNED)
+
+
+def exported(network, vocabulary, folder):
+    calibration = Calibration([1], [[1500, *SLOPES]], [[300, 300]], [1500, 400])
+    export(network, vocabulary, calibration, GraphSettings(), folder / "model.onnx")
+    return SkillModel(folder / "model.onnx")
+
+
+def blended(share):
+    torch.manual_seed(0)
+    network = SkillNetwork(VOCABULARY, Shape(), Refinements(False, True, 4.0)).eval()
+    network.blend_patterns(torch.randn(len(PATTERNED.patterns), 2), torch.tensor([3.0, 5]), share)
+    return network
+
+
+def without_edges(graph, relation, edges):
+    kept = list(graph.edges)
+    kept[relation] = np.delete(kept[relation], edges, axis=1)
+    return replace(graph, edges=tuple(kept))
 
 
 @pytest.fixture(scope="module", params=[Refinements(), Refinements(False, True, 4.0)], ids=str)
 def twins(request, tmp_path_factory):
     torch.manual_seed(0)
     network = SkillNetwork(VOCABULARY, Shape(), request.param).eval()
-    path = tmp_path_factory.mktemp("export") / "model.onnx"
-    calibration = Calibration([1], [[1500, *SLOPES]], [[300, 300]], [1500, 400])
-    export(network, VOCABULARY, calibration, GraphSettings(), path)
-    return network, SkillModel(path)
+    return network, exported(network, VOCABULARY, tmp_path_factory.mktemp("export"))
 
 
 def test_a_layer_takes_the_mean_over_each_relation():
@@ -91,15 +110,40 @@ def test_the_exported_gradient_equals_autograd(twins, graph):
             np.testing.assert_allclose(points[relation], expected, atol=1e-3)
 
 
+def test_blending_patterns_in_takes_a_weighted_mean_of_both_read_outs(tmp_path):
+    graphs = batch(SMALL, LARGE)
+    states, both, patterns = (blended(share)(graphs).detach().numpy() for share in (0, 0.25, 1))
+    np.testing.assert_allclose(both, 0.75 * states + 0.25 * patterns, atol=1e-5)
+    table = blended(1).patterns.numpy()  # the small graph has every pattern, most of them often
+    np.testing.assert_allclose(patterns[0], table.sum(0) / len(table) ** 0.5 + [3, 5], atol=1e-5)
+    model = exported(blended(0.25), PATTERNED, tmp_path)
+    np.testing.assert_allclose([model.predict(SMALL), model.predict(LARGE)], both, atol=1e-4)
+
+
+def test_a_patterns_edges_share_what_removing_them_all_would_cost(tmp_path):
+    model = exported(blended(1), PATTERNED, tmp_path)
+    outputs, points = model.attribute(SMALL)
+    keys = pattern_keys(VOCABULARY, VOCABULARY.encode(SMALL.labels), SMALL.edges)[: len(points[0])]
+    assert (points[0] != 0).tolist() == np.isin(keys, PATTERNED.patterns).tolist()
+    for key in np.unique(keys):
+        alike = np.flatnonzero(keys == key)
+        cost = (outputs - model.predict(without_edges(SMALL, 0, alike))) @ SLOPES
+        assert points[0][alike] == pytest.approx(cost / len(alike), abs=0.1)
+
+
+def test_a_graph_without_a_known_pattern_gets_the_offsets(tmp_path):
+    unused = Vocabulary(VOCABULARY.known, PATTERNED.patterns + 2**60)
+    outputs, points = exported(blended(1), unused, tmp_path).attribute(SMALL)
+    assert outputs.tolist() == [3, 5] and not np.concatenate(points).any()
+
+
 def test_the_shipped_models_points_predict_removing_an_edge():
     model = SkillModel()
     outputs, points = model.attribute(SMALL)
     stated, measured = [], []
     for relation, each in enumerate(points):
         for edge in abs(each).argsort()[-10:]:
-            edges = list(SMALL.edges)
-            edges[relation] = np.delete(edges[relation], edge, axis=1)
-            without = model.predict(replace(SMALL, edges=tuple(edges)))
+            without = model.predict(without_edges(SMALL, relation, edge))
             stated.append(each[edge])
             measured.append((outputs - without) @ model.calibration.slopes())
     assert np.corrcoef(stated, measured)[0, 1] > 0.7

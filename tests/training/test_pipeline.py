@@ -3,6 +3,7 @@
 import json
 import random
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -15,8 +16,11 @@ from skill_lsp.estimate.estimator import Estimator
 from skill_train.cli import main
 from skill_train.corpus.folds import TEST_FOLD, training_rows
 from skill_train.corpus.reader import Corpus
+from skill_train.model.batches import GraphReader
+from skill_train.rating.bags import has_portfolio
+from skill_train.rating.exact import fit_exactly
+from skill_train.rating.recipe import Recipe
 from skill_train.rating.run import Run
-from skill_train.rating.teacher import Teacher
 
 
 def solution(strong, dice):
@@ -98,17 +102,31 @@ def test_evaluate_sets_the_model_beside_the_baselines(work):
     assert (work / "figures/calibration.png").exists()
 
 
-def test_held_out_ratings_reach_neither_training_nor_the_teacher(work):
+def test_held_out_ratings_do_not_reach_the_network(work, tmp_path):
     corpus = Corpus(work / "corpus")
-    training = corpus.files.filter(training_rows(TEST_FOLD))
-    held_out = corpus.files.filter(pl.col("fold") == TEST_FOLD, pl.col("rating").is_not_null())
-    taught = Teacher(corpus).ratings(training)
-    assert taught["a45"] > taught["a44"] + 500
-    assert len(held_out) and {*training["author"], *taught}.isdisjoint(held_out["author"])
     corpus.files = corpus.files.with_columns(
         pl.when(pl.col("fold") == TEST_FOLD).then(-pl.col("rating")).otherwise("rating")
     )
-    assert Teacher(corpus).ratings(training) == taught
+    run = Run(corpus, tmp_path)
+    run.train(TEST_FOLD, Recipe(schedule=replace(Recipe.schedule, steps=40), fewest_authors=5))
+    usual = Run(Corpus(work / "corpus"), work / "run").predictions().filter(fold=TEST_FOLD)
+    assert run.predictions()["rating"].max() < 0
+    assert run.predictions()["outputs"].equals(usual["outputs"])
+
+
+def test_the_teacher_rates_unrated_authors_by_their_style(work):
+    corpus = Corpus(work / "corpus")
+    _, vocabulary = Run(corpus, work / "run").network(TEST_FOLD)
+    training = corpus.files.with_columns(portfolio=has_portfolio()).filter(training_rows(TEST_FOLD))
+    files = fit_exactly(corpus, training, GraphReader(corpus, vocabulary)).files
+    weak, strong = (files.filter(author=name)["target"] for name in ("a44", "a45"))
+    assert strong.min() > weak.max() + 500
+
+
+def test_a_finished_fold_is_not_trained_again(work, monkeypatch):
+    monkeypatch.setattr("skill_train.rating.run.fit_exactly", None)
+    options = "--steps", 40, "--fewest-authors", 5, "--fold", 1
+    assert skill_train("train", work / "corpus", work / "run", *options) == ""
 
 
 def test_a_run_is_not_resumed_with_other_settings_or_exported_unfinished(work):

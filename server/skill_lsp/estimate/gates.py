@@ -18,7 +18,7 @@ class EdgeGates:
         numbers = [np.arange(*ends) for ends in self._ranges]
         self._edges = np.concatenate([each for each in numbers for _ in ("forward", "reverse")])
         # An inbox is one node's messages of one relation and direction; it takes their mean.
-        inboxes = passed.targets * len(counts) + np.arange(len(counts)).repeat(counts)
+        inboxes = passed.targets * len(counts) + passed.ways()
         self._shared = np.flatnonzero(passed.weights < 1)
         self._inboxes = inboxes[self._shared]
         self._sizes = np.rint(1 / passed.weights[self._shared])

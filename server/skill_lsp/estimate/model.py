@@ -1,6 +1,7 @@
 """The RGCN on onnxruntime."""
 
 import json
+from base64 import b64decode
 from hashlib import sha256
 from pathlib import Path
 
@@ -8,14 +9,15 @@ import numpy as np
 
 from skill_lsp.estimate.calibration import Calibration
 from skill_lsp.estimate.gates import EdgeGates
+from skill_lsp.estimate.patterns import known_patterns, pattern_keys, share_out
 from skill_lsp.estimate.vocabulary import Vocabulary
 from skill_lsp.graph.graph import GRAPH_FORMAT, RELATIONS, GraphSettings, ProgramGraph
 from skill_lsp.graph.messages import Messages, messages
 from skill_lsp.runtime import ModelError, bundled_model, open_session, read_model
 
-MODEL_FORMAT = 1
+MODEL_FORMAT = 2
 METADATA_KEY = "skill-lsp"
-SOURCE_INPUTS = [f"{name}_{way}" for name in RELATIONS for way in ("forward", "reverse")]
+_FORMAT_1_SOURCES = [f"{name}_{way}" for name in RELATIONS for way in ("forward", "reverse")]
 
 
 class SkillModel:
@@ -26,14 +28,16 @@ class SkillModel:
         self._session = open_session(path, content)
         try:
             metadata = json.loads(self._session.get_modelmeta().custom_metadata_map[METADATA_KEY])
-            for key, wanted in (("format", MODEL_FORMAT), ("graph_format", GRAPH_FORMAT)):
-                if metadata[key] != wanted:
+            for key, newest in (("format", MODEL_FORMAT), ("graph_format", GRAPH_FORMAT)):
+                if metadata[key] not in range(1, newest + 1):
                     raise ModelError(
                         f"{path} has {key.replace('_', ' ')} {metadata[key]}, and this version of"
-                        f" skill-lsp needs {wanted}"
+                        f" skill-lsp reads up to {newest}"
                     )
             self.settings = GraphSettings(**metadata["graph"])
-            self.vocabulary = Vocabulary(metadata["vocabulary"])
+            self._format = metadata["format"]
+            patterns = np.frombuffer(b64decode(metadata.get("patterns", "")), "<i8")
+            self.vocabulary = Vocabulary(metadata["vocabulary"], patterns)
             self.calibration = Calibration(**metadata["calibration"])
         except (KeyError, TypeError, ValueError) as error:
             raise ModelError(f"{path} is not a skill model made by skill-train") from error
@@ -41,8 +45,9 @@ class SkillModel:
 
     def predict(self, graph: ProgramGraph) -> np.ndarray:
         """The network's outputs: the author's score and the problem's difficulty."""
-        passed = messages(graph.edges)
-        return self._run(self._feed(graph, passed), passed.weights, explain=False)[0]
+        feed, _ = self._feed(graph, messages(graph.edges), explain=False)
+        outputs: np.ndarray = self._session.run(["outputs"], feed)[0][0]
+        return outputs
 
     def attribute(
         self, graph: ProgramGraph, in_place_share: float = 0.3
@@ -53,23 +58,34 @@ class SkillModel:
         overlap. So it is blended with a second one, taken with those edges mostly faded out.
         """
         passed = messages(graph.edges)
-        gates, feed = EdgeGates(passed), self._feed(graph, passed)
-        outputs, scores = self._run(feed, passed.weights, explain=True)
+        gates, (feed, keys) = EdgeGates(passed), self._feed(graph, passed, explain=True)
+        outputs, scores, *pattern_points = self._session.run(None, feed)
         in_place = gates.points(scores)
-        _, scores = self._run(feed, gates.faded_weights(in_place), explain=True)
-        points = in_place_share * in_place + (1 - in_place_share) * gates.points(scores)
-        return outputs, gates.by_relation(points)
+        feed["weights"] = gates.faded_weights(in_place)[:, None]
+        faded = gates.points(self._session.run(["scores"], feed)[0])
+        points = in_place_share * in_place + (1 - in_place_share) * faded
+        if pattern_points:
+            found = self.vocabulary.patterns[feed["patterns"]]
+            points += share_out(pattern_points[0], found, keys[: len(points)])
+        return outputs[0], gates.by_relation(points)
 
-    def _feed(self, graph: ProgramGraph, passed: Messages) -> dict[str, np.ndarray]:
-        feed = dict(zip(SOURCE_INPUTS, passed.sources, strict=True))
-        feed["labels"] = self.vocabulary.encode(graph.labels)
-        feed["targets"] = passed.targets[:, None]
-        feed["slopes"] = self._slopes
-        return feed
-
-    def _run(
-        self, feed: dict[str, np.ndarray], weights: np.ndarray, explain: bool
-    ) -> tuple[np.ndarray, np.ndarray]:
-        feed = feed | {"weights": weights[:, None], "explain": np.array(explain)}
-        outputs, scores = self._session.run(["outputs", "scores"], feed)
-        return outputs[0], scores
+    def _feed(
+        self, graph: ProgramGraph, passed: Messages, explain: bool
+    ) -> tuple[dict[str, np.ndarray], np.ndarray]:
+        """The network's inputs, and the keys of the graph's patterns."""
+        labels, keys = self.vocabulary.encode(graph.labels), self.vocabulary.patterns
+        feed = {
+            "labels": labels,
+            "targets": passed.targets[:, None],
+            "weights": passed.weights[:, None],
+            "slopes": self._slopes,
+            "explain": np.array(explain),
+        }
+        if self._format == 1:
+            feed |= zip(_FORMAT_1_SOURCES, passed.sources, strict=True)
+        else:
+            feed["outboxes"] = np.concatenate(passed.sources) * len(passed.sources) + passed.ways()
+        if len(keys):
+            keys = pattern_keys(self.vocabulary, labels, graph.edges)
+            feed["patterns"] = known_patterns(self.vocabulary, keys)
+        return feed, keys

@@ -13,6 +13,10 @@ class Messages(NamedTuple):
     targets: np.ndarray  # [M]
     weights: np.ndarray  # [M]: 1 / the target's neighbours in that relation and direction
 
+    def ways(self) -> np.ndarray:
+        """[M]: the number of each message's relation and direction."""
+        return np.arange(len(self.sources)).repeat([*map(len, self.sources)])
+
 
 def messages(edges: Sequence[np.ndarray]) -> Messages:
     sources = [ends for relation in edges for ends in (relation[0], relation[1])]

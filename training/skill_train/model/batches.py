@@ -1,12 +1,14 @@
 """Graphs from the corpus to the network's input."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import numpy as np
 import polars as pl
+from scipy.sparse import csr_array
 
+from skill_lsp.estimate.patterns import distinct_keys, known_patterns, pattern_keys
 from skill_lsp.estimate.vocabulary import Vocabulary
 from skill_lsp.graph.graph import RELATIONS, Labels
 from skill_lsp.graph.messages import messages
@@ -66,6 +68,30 @@ class GraphReader:
         return np.take_along_axis(numbers, labels[: len(numbers)], axis=1), kept
 
 
+def with_patterns(reader: GraphReader, files: pl.DataFrame, fewest_authors: int) -> Vocabulary:
+    """The reader's vocabulary, with the patterns that so many authors use."""
+    vocabulary = reader.vocabulary
+    used = [
+        distinct_keys(np.concatenate([pattern_keys(vocabulary, *reader.read(n)) for n in ids]))
+        for (ids,) in files.group_by("author").agg("id").select("id").iter_rows()
+    ]
+    keys, authors = np.unique(np.concatenate(used), return_counts=True)
+    return Vocabulary(vocabulary.known, keys[authors >= min(fewest_authors, authors.max())])
+
+
+def pattern_matrix(graphs: Iterable[EncodedGraph], vocabulary: Vocabulary) -> csr_array:
+    """[graphs, patterns]: which ones each graph has, every row scaled to unit length."""
+    rows = [
+        known_patterns(vocabulary, pattern_keys(vocabulary, *graph)).astype(np.int32)
+        for graph in graphs
+    ]
+    counts = np.array([*map(len, rows)], np.int32)
+    values = (np.maximum(counts, 1) ** -0.5).astype(np.float32).repeat(counts)
+    columns = np.concatenate([np.zeros(0, np.int32), *rows])
+    starts = np.cumsum([0, *counts], dtype=np.int32)
+    return csr_array((values, columns, starts), (len(rows), len(vocabulary.patterns)))
+
+
 class GraphBatch:
     """Several graphs as one, with N nodes and M messages in all."""
 
@@ -87,3 +113,6 @@ class GraphBatch:
         self.send = SparseMatrix(slots, np.concatenate(sources), (len(slots), len(nodes)))  # [M, N]
         self.receive = SparseMatrix(targets, slots, (len(nodes), len(slots)), weights)  # [N, M]
         self.pool = SparseMatrix(owners, nodes, (len(graphs), len(nodes)))  # [graphs, N]
+        if len(vocabulary.patterns):
+            found = pattern_matrix(graphs, vocabulary).tocoo()
+            self.patterns = SparseMatrix(found.row, found.col, found.shape, found.data)

@@ -26,17 +26,26 @@ def save_checkpoint(
         save_file(tensors, partial, metadata)
 
 
+def stored_identity(path: Path) -> str | None:
+    """The run that a checkpoint or a finished network belongs to, if the file is there."""
+    return _metadata(path).get("identity") if path.exists() else None
+
+
+def _metadata(path: Path) -> dict[str, str]:
+    try:
+        with safe_open(path, "pt") as file:
+            return file.metadata() or {}
+    except SafetensorError as error:
+        raise InputError(f"{path} is not a checkpoint: {error}") from error
+
+
 def load_checkpoint(
     path: Path, identity: str, modules: Mapping[str, nn.Module], optimiser: Optimizer
 ) -> int:
     """Restores the state, if there is one, and returns the number of steps done."""
     if not path.exists():
         return 0
-    try:
-        with safe_open(path, "pt") as file:
-            metadata = file.metadata() or {}
-    except SafetensorError as error:
-        raise InputError(f"{path} is not a checkpoint: {error}") from error
+    metadata = _metadata(path)
     if (metadata.get("format"), metadata.get("identity")) != (CHECKPOINT_FORMAT, identity):
         raise InputError(f"{path} is from a run with other data or settings; use another folder")
     groups: dict[str, dict[str, Tensor]] = defaultdict(dict)

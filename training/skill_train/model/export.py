@@ -5,6 +5,7 @@ graph is written directly. A parity test holds both passes to torch.
 """
 
 import json
+from base64 import b64encode
 from dataclasses import asdict
 from itertools import count
 from pathlib import Path
@@ -16,7 +17,7 @@ from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
 from skill_lsp.estimate.calibration import Calibration
-from skill_lsp.estimate.model import METADATA_KEY, MODEL_FORMAT, SOURCE_INPUTS
+from skill_lsp.estimate.model import METADATA_KEY, MODEL_FORMAT
 from skill_lsp.estimate.vocabulary import Vocabulary
 from skill_lsp.graph.graph import GRAPH_FORMAT, GraphSettings
 from skill_train.model.network import RelationalLayer, SkillNetwork
@@ -61,7 +62,7 @@ class _Builder:
 class _Saved(NamedTuple):
     """The forward pass's values that the backward pass needs."""
 
-    layers: list[tuple[RelationalLayer, str, str]]  # with its input and its update
+    layers: list[tuple[RelationalLayer, str, str, str]]  # with its outboxes, messages and update
     values: str
     weights: str
     mass: str
@@ -71,22 +72,21 @@ class _Saved(NamedTuple):
     hidden: str
 
 
-def _forward(op: _Builder, network: SkillNetwork) -> _Saved:
-    columns = [
-        op("Gather", table, op("Gather", "labels", op("Squeeze", [column])))
-        for table in [op.value(network.labels())]
-        for column in range(network.labels.columns)
-    ]
-    initial = states = op("Sum", *columns)
+def _stacked(layer: RelationalLayer) -> Tensor:
+    """[D, ways * D]: one product gives what each node would send along each relation and way."""
+    return layer.relations.transpose(0, 1).flatten(1)
+
+
+def _forward(op: _Builder, network: SkillNetwork) -> tuple[str, _Saved]:
+    table = network.labels()
+    initial = states = op("ReduceSum", op("Gather", table, "labels"), [0], keepdims=0)
     layers = []
     for layer in network.relational_layers():
-        sent = zip(SOURCE_INPUTS, layer.relations, strict=True)
-        messages = op(
-            "Concat", *(op("MatMul", op("Gather", states, s), w) for s, w in sent), axis=0
-        )
+        outboxes = op("Reshape", op("MatMul", states, _stacked(layer)), [-1, table.shape[1]])
+        messages = op("Gather", outboxes, "outboxes")
         loop, weighted = op.linear(states, layer.loop), op("Mul", messages, "weights")
         update = op("Relu", op("ScatterND", loop, "targets", weighted, reduction="add"))
-        layers.append((layer, states, update))
+        layers.append((layer, outboxes, messages, update))
         states = op("Add", states, update)
     both = op("Concat", initial, states, axis=1)
     values = op("Relu", op.linear(both, network.value))
@@ -96,8 +96,8 @@ def _forward(op: _Builder, network: SkillNetwork) -> _Saved:
     largest = op("ReduceMax", values, [0])
     pools = [op("Log", shifted), mean, largest][: 2 + network.pools_maximum]
     hidden = op("Relu", op.linear(op("Concat", *pools, axis=1), network.hidden))
-    op("Identity", op.linear(hidden, network.output), name="outputs")
-    return _Saved(layers, values, weights, mass, shifted, mean, largest, hidden)
+    saved = _Saved(layers, values, weights, mass, shifted, mean, largest, hidden)
+    return op.linear(hidden, network.output), saved
 
 
 def _backward(op: _Builder, network: SkillNetwork, saved: _Saved) -> str:
@@ -123,23 +123,31 @@ def _backward(op: _Builder, network: SkillNetwork, saved: _Saved) -> str:
     to_values, to_gate = (each.weight.chunk(2, 1)[1] for each in (network.value, network.weight))
     d_states = op("Gemm", d_values, to_values, op("MatMul", d_gate, to_gate))  # [N, D]
 
-    sources = op("Concat", *SOURCE_INPUTS, axis=0)
-    # Each relation's targets are the sources of its reverse.
-    targets = [SOURCE_INPUTS[way ^ 1] for way in range(len(SOURCE_INPUTS))]
-    scores = []
-    for depth, (layer, states, update) in reversed(list(enumerate(saved.layers))):
+    targets, senders = op("Squeeze", "targets", [1]), op("Unsqueeze", "outboxes", [1])
+    products = []
+    for depth, (layer, outboxes, messages, update) in reversed(list(enumerate(saved.layers))):
         d_update = through_relu(d_states, update)
-        back = zip(targets, layer.relations, strict=True)
-        d_sent = op(
-            "Concat", *(op("MatMul", op("Gather", d_update, t), w.T) for t, w in back), axis=0
-        )
-        products = op("Mul", d_sent, op("Gather", states, sources))
-        scores.append(op("ReduceSum", products, [1], keepdims=0))
+        d_messages = op("Gather", d_update, targets)  # [M, D]
+        products.append(op("Mul", d_messages, messages))
         if depth:
+            empty, stacked = op("ConstantOfShape", op("Shape", outboxes)), _stacked(layer)
+            weighted = op("Mul", d_messages, "weights")
+            d_outboxes = op("ScatterND", empty, senders, weighted, reduction="add")
+            d_sent = op("Reshape", d_outboxes, [-1, stacked.shape[1]])
             d_loop = op("Gemm", d_update, layer.loop.weight, d_states)
-            rows, weighted = op("Unsqueeze", sources, [1]), op("Mul", d_sent, "weights")
-            d_states = op("ScatterND", d_loop, rows, weighted, reduction="add")
-    return op("Sum", *scores)
+            d_states = op("Gemm", d_sent, stacked.T, d_loop)
+    return op("MatMul", op("Sum", *products), network.value.weight.new_ones(to_gate.shape[1]))
+
+
+def _read_patterns(op: _Builder, table: Tensor) -> str:
+    """[1, outputs]. `pattern_points` is how far the rating would fall without each pattern."""
+    weights = op("Gather", table, "patterns")  # [K, outputs]
+    count = op("Max", op("Cast", op("Size", "patterns"), to=TensorProto.FLOAT), 1.0)
+    total, root = op("ReduceSum", weights, [0]), op("Sqrt", count)
+    # The others weigh a little more without it: the derivative of total / root.
+    own = op("Div", op("Sub", weights, op("Div", total, op("Add", count, count))), root)
+    op("Squeeze", op("Gemm", own, "slopes", transB=1), [1], name="pattern_points")
+    return op("Div", total, root)
 
 
 def _branch(op: _Builder, result: str, name: str) -> onnx.GraphProto:
@@ -155,26 +163,31 @@ def export(
     path: Path,
 ) -> None:
     op = _Builder()
-    saved = _forward(op, network)
+    outputs, saved = _forward(op, network)
+    direct = [] if network.patterns is None else [_read_patterns(op, network.patterns)]
+    op("Sum", outputs, *direct, name="outputs")
     forward = op.take_nodes()
     explained = _branch(op, _backward(op, network, saved), "backward")
     unexplained = _branch(op, op("ConstantOfShape", [0]), "nothing")
     op("If", "explain", name="scores", then_branch=explained, else_branch=unexplained)
 
     tensor = helper.make_tensor_value_info
-    outputs = network.output.out_features
+    width = network.output.out_features
     inputs = [
         tensor("labels", TensorProto.INT64, [network.labels.columns, "nodes"]),
-        *(tensor(name, TensorProto.INT64, [f"{name}_count"]) for name in SOURCE_INPUTS),
+        tensor("outboxes", TensorProto.INT64, ["messages"]),
         tensor("targets", TensorProto.INT64, ["messages", 1]),
         tensor("weights", TensorProto.FLOAT, ["messages", 1]),
-        tensor("slopes", TensorProto.FLOAT, [1, outputs]),
+        tensor("slopes", TensorProto.FLOAT, [1, width]),
         tensor("explain", TensorProto.BOOL, []),
     ]
     results = [
-        tensor("outputs", TensorProto.FLOAT, [1, outputs]),
+        tensor("outputs", TensorProto.FLOAT, [1, width]),
         tensor("scores", TensorProto.FLOAT, [None]),
     ]
+    if direct:
+        inputs.append(tensor("patterns", TensorProto.INT64, ["patterns_found"]))
+        results.append(tensor("pattern_points", TensorProto.FLOAT, [None]))
     graph = helper.make_graph(forward + op.take_nodes(), "skill", inputs, results, op.constants)
     model = helper.make_model(
         graph, opset_imports=[helper.make_opsetid("", _OPSET)], ir_version=_IR_VERSION
@@ -184,6 +197,7 @@ def export(
         "graph_format": GRAPH_FORMAT,
         "graph": asdict(settings),
         "vocabulary": vocabulary.known,
+        "patterns": b64encode(vocabulary.patterns.astype("<i8").tobytes()).decode(),
         "calibration": asdict(calibration),
     }
     helper.set_model_props(model, {METADATA_KEY: json.dumps(metadata)})

@@ -89,8 +89,12 @@ def is_first_process() -> bool:
     return os.environ.get("RANK", "0") == "0"
 
 
+def is_only_process() -> bool:
+    return int(os.environ.get("WORLD_SIZE", "1")) == 1
+
+
 def _join_processes(device: torch.device) -> tuple[int, int]:
-    if int(os.environ.get("WORLD_SIZE", "1")) == 1:
+    if is_only_process():
         return 0, 1
     if not distributed.is_initialized():
         if device.type == "cuda":

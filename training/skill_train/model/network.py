@@ -1,4 +1,4 @@
-"""The network: char-CNN labels, RGCN layers, a weighted sum and mean, and an MLP."""
+"""The network: labels, RGCN layers, and a read-out of the nodes' states and of the patterns."""
 
 from dataclasses import dataclass
 
@@ -81,6 +81,8 @@ class RelationalLayer(nn.Module):
 
 
 class SkillNetwork(nn.Module):
+    patterns: Tensor | None  # [patterns, outputs]
+
     def __init__(
         self, vocabulary: Vocabulary, shape: Shape, refinements: Refinements | None = None
     ) -> None:
@@ -94,6 +96,16 @@ class SkillNetwork(nn.Module):
         self.dropout = nn.Dropout(shape.dropout)
         self.hidden = nn.Linear((2 + self.pools_maximum) * shape.pooled, shape.pooled)
         self.output = nn.Linear(shape.pooled, shape.outputs)
+        self.register_buffer("patterns", None)
+        if len(vocabulary.patterns):
+            self.patterns = torch.zeros(len(vocabulary.patterns), shape.outputs)
+
+    @torch.no_grad()
+    def blend_patterns(self, weights: Tensor, offsets: Tensor, share: float) -> None:
+        """Gives `share` of the outputs to Σ_p w_p / √|P|, over a graph's distinct patterns P."""
+        self.patterns = share * weights.to(self.output.weight)
+        self.output.weight *= 1 - share
+        self.output.bias.lerp_(offsets.to(self.output.bias), share)
 
     def relational_layers(self) -> list[RelationalLayer]:
         return [layer for layer in self.layers if isinstance(layer, RelationalLayer)]
@@ -114,4 +126,6 @@ class SkillNetwork(nn.Module):
             pools.append(nn.functional.embedding_bag(nodes, values, firsts, mode="max"))
         pooled = torch.cat(pools, dim=1)
         outputs: Tensor = self.output(torch.relu(self.hidden(self.dropout(pooled))))
+        if self.patterns is not None:
+            outputs = outputs + batch.patterns @ self.patterns
         return outputs  # [graphs, outputs]

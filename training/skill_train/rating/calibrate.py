@@ -13,6 +13,7 @@ from skill_lsp.estimate.calibration import (
     hardness,
     pool,
 )
+from skill_lsp.estimate.results import LEVEL_STARTS
 from skill_train.errors import InputError
 from skill_train.rating.bags import draw_bags, is_easy
 
@@ -26,6 +27,12 @@ class _Bags(NamedTuple):
     pooled: np.ndarray
     ratings: np.ndarray
     authors: int
+
+    def weights(self) -> np.ndarray:
+        """Each level weighs the same, whichever kind of author was sought or found most."""
+        levels = np.digitize(self.ratings, LEVEL_STARTS)
+        counts = np.bincount(levels)
+        return 1 / (counts[levels] * float(np.count_nonzero(counts)))
 
 
 def calibrate(files: pl.DataFrame) -> Calibration:
@@ -61,8 +68,9 @@ def _bags(files: pl.DataFrame, size: int) -> _Bags:
 def _fit_median(cases: list[_Bags]) -> np.ndarray:
     pooled = np.concatenate([case.pooled for case in cases])
     ratings = np.concatenate([case.ratings for case in cases])
-    counts = [len(case.ratings) for case in cases]
-    weights = (np.array(_SHARES[: len(cases)]) / counts).repeat(counts)
+    weights = np.concatenate(
+        [share * case.weights() for share, case in zip(_SHARES, cases, strict=False)]
+    )
     median = _least_squares(pooled, ratings, weights)
     for _ in range(20):  # reweighting, towards least absolute error
         errors = np.maximum(abs(ratings - pooled @ median), 50)

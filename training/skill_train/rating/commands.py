@@ -10,7 +10,8 @@ from skill_train.corpus.folds import FOLDS, TEST_FOLD
 from skill_train.corpus.reader import Corpus
 from skill_train.model.export import export as write_onnx
 from skill_train.rating.calibrate import calibrate
-from skill_train.rating.run import Recipe, Run
+from skill_train.rating.recipe import Recipe
+from skill_train.rating.run import Run
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
 _DEFAULTS = Recipe()
@@ -33,7 +34,7 @@ _DEFAULTS = Recipe()
     "--fewest-authors",
     default=_DEFAULTS.fewest_authors,
     type=click.IntRange(1),
-    help="How many authors must use a label for the model to know it.",
+    help="How many authors must use a label or a pattern for the model to know it.",
 )
 def train(
     corpus: Path, run: Path, folds: tuple[int, ...], steps: int, seed: int, fewest_authors: int

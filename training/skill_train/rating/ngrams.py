@@ -1,10 +1,12 @@
-"""Ridge regression on TF-IDF token 1-2-grams: the baselines, and the teacher of unrated authors."""
+"""Ridge regression on TF-IDF n-grams: the baselines, and the teacher of unrated authors."""
 
+import re
 from collections.abc import Iterable
 from zlib import crc32
 
 import numpy as np
 import polars as pl
+from numpy.lib.stride_tricks import sliding_window_view
 from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.linear_model import Ridge
@@ -15,16 +17,18 @@ from skill_train.corpus.shards import WORD_SEPARATOR
 
 _BUCKETS = 1 << 20
 _FEWEST_FILES = 5
+_LAYOUT_CHARACTERS = 12_000
+_WORD_SHAPES = [
+    (re.compile(run), shape)
+    for run, shape in (("[A-Za-z]+", "a"), (r"\d+", "0"), ("[^\0-~]+", "u"))
+]
 
 
-def count_ngrams(documents: Iterable[list[str]]) -> csr_array:
+def _count(documents: Iterable[np.ndarray]) -> csr_array:
     """[documents, buckets]. Hashed, so nothing is fitted before the split."""
     buckets, counts = [], []
-    for words in documents:
-        codes = {word: crc32(word.encode(errors="replace")) for word in set(words)}
-        singles = np.fromiter(map(codes.__getitem__, words), np.int64, len(words))
-        pairs = (singles[:-1] * 1_000_003 + singles[1:]) >> 4
-        found = np.unique(np.concatenate([singles, pairs]) % _BUCKETS, return_counts=True)
+    for codes in documents:
+        found = np.unique(codes % _BUCKETS, return_counts=True)
         buckets.append(found[0].astype(np.int32))
         counts.append(found[1].astype(np.float32))
     starts = np.cumsum([0, *map(len, buckets)], dtype=np.int32)
@@ -32,23 +36,56 @@ def count_ngrams(documents: Iterable[list[str]]) -> csr_array:
     return csr_array(parts, (len(buckets), _BUCKETS))
 
 
+def _singles_and_pairs(words: list[str]) -> np.ndarray:
+    codes = {word: crc32(word.encode(errors="replace")) for word in set(words)}
+    singles = np.fromiter(map(codes.__getitem__, words), np.int64, len(words))
+    return np.concatenate([singles, (singles[:-1] * 1_000_003 + singles[1:]) >> 4])
+
+
+def _layout_runs(text: str) -> np.ndarray:
+    """Runs of four characters, where a whole word or number is one: spacing and comments."""
+    text = text[:_LAYOUT_CHARACTERS].replace("\r", "")
+    for run, shape in _WORD_SHAPES:
+        text = run.sub(shape, text)
+    characters = np.frombuffer(text.ljust(4).encode(), np.uint8).astype(np.int64)
+    codes: np.ndarray = sliding_window_view(characters, 4) @ 8191 ** np.arange(4)
+    return codes
+
+
 def whole_text_ngrams(corpus: Corpus, files: pl.DataFrame) -> csr_array:
-    return count_ngrams(map(written_words, corpus.texts(files)))
+    return _count(_singles_and_pairs(written_words(text)) for text in corpus.texts(files))
 
 
 def live_code_ngrams(corpus: Corpus, files: pl.DataFrame) -> csr_array:
-    return count_ngrams(text.split(WORD_SEPARATOR) for text in corpus.texts(files, "live"))
+    texts = corpus.texts(files, "live")
+    return _count(_singles_and_pairs(text.split(WORD_SEPARATOR)) for text in texts)
+
+
+def layout_ngrams(corpus: Corpus, files: pl.DataFrame) -> csr_array:
+    return _count(map(_layout_runs, corpus.texts(files)))
+
+
+def tf_idf(counts: csr_array, fitted_rows: np.ndarray) -> csr_array:
+    common = np.bincount(counts[fitted_rows].indices, minlength=_BUCKETS) >= _FEWEST_FILES
+    common[0] = True  # so that even a few files leave a column
+    counts = counts[:, np.flatnonzero(common)]
+    return csr_array(TfidfTransformer(sublinear_tf=True).fit(counts[fitted_rows]).transform(counts))
+
+
+def fit_ridge(features: csr_array, targets: np.ndarray, penalty: float) -> Ridge:
+    """To the rows whose target is not NaN. With none, it predicts zero."""
+    known = np.flatnonzero(np.isfinite(targets))
+    ridge = Ridge(penalty, solver="sparse_cg", tol=1e-3)
+    if len(known) < 2:
+        return ridge.fit(csr_array((2, features.shape[1])), np.zeros(2))
+    return ridge.fit(features[known], targets[known].astype(np.float32))
 
 
 def ridge_predictions(counts: csr_array, targets: np.ndarray, penalty: float) -> np.ndarray:
     """For every row, from a fit to the rows whose target is not NaN."""
     known = np.flatnonzero(np.isfinite(targets))
-    common = np.bincount(counts[known].indices, minlength=_BUCKETS) >= _FEWEST_FILES
-    if not common.any():
+    if not len(known):
         return np.zeros(len(targets))
-    counts = counts[:, np.flatnonzero(common)]
-    features = TfidfTransformer(sublinear_tf=True).fit(counts[known]).transform(counts)
-    ridge = Ridge(penalty, solver="sparse_cg", tol=1e-3)
-    ridge.fit(features[known], targets[known])
-    predictions: np.ndarray = ridge.predict(features)
+    features = tf_idf(counts, known)
+    predictions: np.ndarray = fit_ridge(features, targets, penalty).predict(features)
     return predictions

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from skill_lsp.estimate.calibration import CENTRE, SCALE
 from skill_train.model.batches import GraphBatch, GraphReader
 from skill_train.model.loop import choose_device
-from skill_train.rating.noise import Disguises, Noise
+from skill_train.rating.renaming import without_names
 
 _OPEN_END = 100  # an interval with one end stands for a rating this far past that end
 _FILES_THAT_COUNT = 40  # an author with more weighs no more
@@ -24,12 +24,11 @@ class Mix:
     rated: float = 0.4  # with a portfolio
     unrated: float = 0.3  # with a portfolio, and only the teacher's label
     single: float = 0.3  # with a few files from one contest
-    teacher_share: float = 0.5  # of a rated author's target
     difficulty_weight: float = 0.3
     pair_weight: float = 0.5  # on the gap between two authors' solutions to one problem
-    renaming_weight: float = 0.6  # on how far hiding the variables' names moves the outputs
+    renaming_weight: float = 0.3  # on how far hiding the variables' names moves the outputs
     # Single contests hold few problems and only part of the range of ratings.
-    single_weights: tuple[float, float] = (0.7, 0.2)  # rating, difficulty
+    single_weights: tuple[float, float] = (1.0, 0.2)  # rating, difficulty
 
 
 def known_rating() -> pl.Expr:
@@ -39,22 +38,20 @@ def known_rating() -> pl.Expr:
 
 
 def _weighted(files: pl.DataFrame, mix: Mix) -> pl.DataFrame:
-    """Rows with a `target`, and a `weight` to be drawn with, each problem's rows together."""
-    rating, teacher = known_rating(), pl.col("teacher")
+    """Rows with a `weight` to be drawn with, each problem's rows together."""
     kind = (
         pl.when(~pl.col("portfolio"))
         .then(pl.lit("single"))
-        .when(rating.is_null())
+        .when(known_rating().is_null())
         .then(pl.lit("unrated"))
         .otherwise(pl.lit("rated"))
     )
-    target = pl.coalesce(rating + mix.teacher_share * (teacher - rating), rating, teacher)
     weight = (_FILES_THAT_COUNT / pl.len().over("kind", "author")).clip(upper_bound=1)
     share = pl.col("kind").replace_strict(
         {"rated": mix.rated, "unrated": mix.unrated, "single": mix.single}
     )
     return (
-        files.with_columns(kind=kind, target=target)
+        files.with_columns(kind=kind)
         .filter(pl.col("target").is_not_null() | pl.col("difficulty").is_not_null())
         .with_columns(weight=weight.cast(pl.Float64))
         .with_columns(weight=pl.col("weight") * share / pl.col("weight").sum().over("kind"))
@@ -65,11 +62,8 @@ def _weighted(files: pl.DataFrame, mix: Mix) -> pl.DataFrame:
 class RatingObjective:
     """Files come in pairs, for the same problem where there is a second author's solution."""
 
-    def __init__(
-        self, files: pl.DataFrame, reader: GraphReader, mix: Mix, noise: Noise, batch: int
-    ) -> None:
+    def __init__(self, files: pl.DataFrame, reader: GraphReader, mix: Mix, batch: int) -> None:
         self._reader, self._mix, self._pairs = reader, mix, batch // 2
-        self._disguises = Disguises(reader.vocabulary, noise)
         files = _weighted(files, mix).with_columns(end=pl.col("weight").cum_sum())
         self._ids = files["id"].to_numpy()
         self._authors = files["author"].rank("dense").to_numpy()
@@ -96,9 +90,9 @@ class RatingObjective:
         own = slice(share.start // 2, max(share.stop // 2, share.start // 2 + 1))  # whole pairs
         rows = np.stack([first, np.where(paired, second, unrelated)], axis=1)[own].ravel()
 
-        graphs = [self._disguises.noisy(self._reader.read(n), random) for n in self._ids[rows]]
-        renamed = [*map(self._disguises.renamed, graphs[::_RENAMED_EVERY])]
-        batch = GraphBatch(graphs + renamed, self._reader.vocabulary)
+        graphs, vocabulary = [*map(self._reader.read, self._ids[rows])], self._reader.vocabulary
+        renamed = [without_names(graph, vocabulary) for graph in graphs[::_RENAMED_EVERY]]
+        batch = GraphBatch(graphs + renamed, vocabulary)
         outputs, renamed_outputs = network(batch).split([len(graphs), len(renamed)])
 
         errors = outputs - _tensor(self._targets[rows])  # [files, (score, difficulty)]

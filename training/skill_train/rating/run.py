@@ -5,7 +5,7 @@ and evaluation have unseen authors without touching the test fold.
 """
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
@@ -20,30 +20,19 @@ from skill_train.corpus.folds import FOLDS, training_rows
 from skill_train.corpus.reader import Corpus
 from skill_train.corpus.sampling import at_most
 from skill_train.errors import InputError
-from skill_train.model.batches import GraphReader, fit_vocabulary
-from skill_train.model.loop import Schedule, fit, is_first_process
-from skill_train.model.network import Refinements, Shape, SkillNetwork
+from skill_train.model.batches import GraphReader, fit_vocabulary, with_patterns
+from skill_train.model.checkpoint import stored_identity
+from skill_train.model.loop import fit, is_first_process, is_only_process
+from skill_train.model.network import SkillNetwork
 from skill_train.model.prediction import predict
 from skill_train.rating.bags import has_portfolio, is_easy
-from skill_train.rating.noise import Noise
-from skill_train.rating.objective import Mix, RatingObjective, known_rating
-from skill_train.rating.teacher import Teacher
+from skill_train.rating.exact import fit_exactly
+from skill_train.rating.objective import RatingObjective, known_rating
+from skill_train.rating.recipe import Recipe, stored_recipe
 from skill_train.storage import replacing
 
-RUN_FORMAT = 1
+RUN_FORMAT = 2  # 1 has no patterns
 _EASY_FILES_PER_AUTHOR = 40
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """Each value was chosen on validation authors; the model card has the comparisons."""
-
-    shape: Shape = field(default=Shape(width=32, layers=2, pooled=96))
-    refinements: Refinements = field(default=Refinements(False, maximum=True, label_rate=4.0))
-    schedule: Schedule = field(default=Schedule(steps=8000))
-    mix: Mix = field(default=Mix())
-    noise: Noise = field(default=Noise())
-    fewest_authors: int = 15  # who must use a label for the model to know it
 
 
 class Run:
@@ -51,10 +40,6 @@ class Run:
         self.corpus = corpus
         self._folder = folder
         self._files = corpus.files.with_columns(portfolio=has_portfolio())
-
-    @cached_property
-    def _teacher(self) -> Teacher:
-        return Teacher(self.corpus)
 
     @cached_property
     def _corpus_stamp(self) -> str:
@@ -73,43 +58,60 @@ class Run:
         return chosen.filter(pl.col("sampled") | pl.col("id").is_in(easy) | single)
 
     def train(self, fold: int, recipe: Recipe) -> None:
-        identity = json.dumps({"corpus": self._corpus_stamp, **asdict(recipe)})
+        identity = self._identity(recipe)
+        recipe = stored_recipe(json.loads(identity))
+        finished = self._path(fold, "safetensors")
+        if is_only_process() and stored_identity(finished) == identity:
+            return
         training = self._files.filter(training_rows(fold))
         if training["rating"].is_null().all():
             raise InputError(f"no rated author is left to train on when fold {fold} is held out")
         with_range = training.filter("portfolio") if training["portfolio"].any() else training
-        vocabulary = fit_vocabulary(self.corpus, at_most(with_range, 20), recipe.fewest_authors)
-        reader = GraphReader(self.corpus, vocabulary)
-        taught = self._teacher.ratings(training)
-        teacher = pl.col("author").replace_strict(taught, default=None, return_dtype=pl.Float32)
-        objective = RatingObjective(
-            training.with_columns(teacher=teacher),
-            reader,
-            recipe.mix,
-            recipe.noise,
-            recipe.schedule.batch,
-        )
+        labels = fit_vocabulary(self.corpus, at_most(with_range, 20), recipe.fewest_authors)
+        reader = GraphReader(self.corpus, labels)
+        vocabulary = with_patterns(reader, at_most(training, 30), recipe.fewest_authors)
+        exact = fit_exactly(self.corpus, training, GraphReader(self.corpus, vocabulary))
+
         torch.manual_seed(recipe.schedule.seed)
-        network = SkillNetwork(vocabulary, recipe.shape, recipe.refinements)
+        network = SkillNetwork(labels, recipe.shape, recipe.refinements)
+        objective = RatingObjective(exact.files, reader, recipe.mix, recipe.schedule.batch)
         fit(network, objective, recipe.schedule, self._path(fold, "checkpoint"), identity)
+        if recipe.pattern_share:
+            weights, offsets = map(torch.from_numpy, (exact.weights, exact.offsets))
+            network.blend_patterns(weights, offsets, recipe.pattern_share)
+            reader = GraphReader(self.corpus, vocabulary)
         if is_first_process():
-            ids = self.scored_files.filter(pl.col("fold") == fold)["id"].to_list()
-            tensors = {f"network/{name}": value for name, value in network.state_dict().items()}
-            tensors["outputs"] = torch.from_numpy(predict(network, reader, ids))
-            metadata = {
-                "format": str(RUN_FORMAT),
-                "identity": identity,
-                "vocabulary": json.dumps(vocabulary.known),
-            }
-            with replacing(self._path(fold, "safetensors")) as partial:
-                save_file(tensors, partial, metadata)
+            self._save(fold, identity, network, reader)
+
+    def _identity(self, recipe: Recipe) -> str:
+        """A folder goes on with the recipe that it began with, if the options are the same."""
+        for path in sorted(self._folder.glob("fold-?.*")):
+            if path.suffix != ".partial" and (identity := stored_identity(path)):
+                stored = json.loads(identity)
+                is_same = stored["corpus"] == self._corpus_stamp
+                if is_same and stored_recipe(stored).options == recipe.options:
+                    return identity
+        return json.dumps({"corpus": self._corpus_stamp, **asdict(recipe)})
+
+    def _save(self, fold: int, identity: str, network: SkillNetwork, reader: GraphReader) -> None:
+        ids = self.scored_files.filter(pl.col("fold") == fold)["id"].to_list()
+        tensors = {f"network/{name}": value for name, value in network.state_dict().items()}
+        tensors["outputs"] = torch.from_numpy(predict(network, reader, ids))
+        tensors["patterns"] = torch.from_numpy(reader.vocabulary.patterns)
+        metadata = {
+            "format": str(RUN_FORMAT),
+            "identity": identity,
+            "vocabulary": json.dumps(reader.vocabulary.known),
+        }
+        with replacing(self._path(fold, "safetensors")) as partial:
+            save_file(tensors, partial, metadata)
 
     def network(self, fold: int) -> tuple[SkillNetwork, Vocabulary]:
         metadata, tensors = self._load(fold)
-        recipe = json.loads(metadata["identity"])
-        vocabulary = Vocabulary(json.loads(metadata["vocabulary"]))
-        shape, refinements = Shape(**recipe["shape"]), Refinements(**recipe["refinements"])
-        network = SkillNetwork(vocabulary, shape, refinements)
+        recipe = stored_recipe(json.loads(metadata["identity"]))
+        patterns = tensors.pop("patterns").numpy() if "patterns" in tensors else None
+        vocabulary = Vocabulary(json.loads(metadata["vocabulary"]), patterns)
+        network = SkillNetwork(vocabulary, recipe.shape, recipe.refinements)
         del tensors["outputs"]
         network.load_state_dict({k.removeprefix("network/"): v for k, v in tensors.items()})
         return network.eval(), vocabulary
@@ -133,8 +135,8 @@ class Run:
             raise InputError(f"{path} is missing; run `train --fold {fold}` first")
         with safe_open(path, "pt") as file:
             metadata = file.metadata() or {}
-        if metadata.get("format") != str(RUN_FORMAT):
-            raise InputError(f"{path} is not in run format {RUN_FORMAT}")
+        if metadata.get("format") not in [str(each) for each in range(1, RUN_FORMAT + 1)]:
+            raise InputError(f"{path} is not in a run format up to {RUN_FORMAT}")
         if json.loads(metadata["identity"])["corpus"] != self._corpus_stamp:
             raise InputError(f"{path} was trained on another corpus than {self.corpus.folder}")
         return metadata, load_file(path)

@@ -1,65 +1,65 @@
-"""Model-labelled ratings, from all of an author's files at once, to train the one-file model on.
+"""Model-labelled ratings to train the network on, from a ridge regression that sees more.
 
-The teacher sees what the network must not or cannot: unused templates, and the hardest problems
-among many files. It gives unrated authors a target, and pulls a rated author's target towards what
-their files show, which blunts labels that are stale or belong to another person. Its labels are
-never used to calibrate or to evaluate.
+The teacher reads what the network must not or cannot: unused templates, layout, comments, and all
+of an author's files at once. It gives unrated authors a target, and pulls a rated author's target
+towards what their files show, which blunts labels that are stale or belong to another person. Its
+labels are never used to calibrate or to evaluate.
 """
 
 import numpy as np
 import polars as pl
+from scipy.sparse import csr_array, hstack
 
 from skill_lsp.estimate.calibration import HARD_QUANTILE
 from skill_train.corpus.reader import Corpus
-from skill_train.corpus.sampling import at_most
-from skill_train.rating.bags import has_portfolio
-from skill_train.rating.ngrams import live_code_ngrams, ridge_predictions, whole_text_ngrams
+from skill_train.rating.ngrams import fit_ridge, layout_ngrams, tf_idf, whole_text_ngrams
+from skill_train.rating.objective import known_rating
 
-_FILES_PER_AUTHOR = 80
 _FEWEST_RATED_AUTHORS = 20
-_STYLE_PENALTY, _DIFFICULTY_PENALTY = 5.0, 3.0
+_PENALTY = 4.0
+_LAYOUT_WEIGHT, _PATTERN_WEIGHT = 0.6, 0.7  # beside the whole text's tokens
 
 
-class Teacher:
-    def __init__(self, corpus: Corpus) -> None:
-        files = corpus.files.with_columns(portfolio=has_portfolio())
-        self._files = at_most(files, _FILES_PER_AUTHOR)
-        self._whole = whole_text_ngrams(corpus, self._files)
-        self._live = live_code_ngrams(corpus, self._files)
+def teach(
+    corpus: Corpus, files: pl.DataFrame, patterns: csr_array, difficulties: np.ndarray
+) -> pl.DataFrame:
+    """A rating for each of `files`, `of_file`, and one for its author, `of_author`.
 
-    def ratings(self, training: pl.DataFrame) -> dict[str, float]:
-        """For the authors of `training`, learning from those files alone."""
-        rows = self._files["id"].is_in(training["id"].implode()).arg_true().to_numpy()
-        files, whole, live = self._files[rows], self._whole[rows], self._live[rows]
-        ratings = files["rating"].to_numpy()
-        difficulties = np.where(files["portfolio"], files["difficulty"].to_numpy(), np.nan)
-        # Each half of the rated authors is read by a model fitted on the other half.
-        halves = files["author"].rank("dense").to_numpy() % 2
-        readings = np.zeros((2, len(files)))
-        for half in (0, 1):
-            hidden = np.where(halves == half, np.nan, 0)
-            shares = np.where(np.isnan(ratings), 0.5, halves == half)
-            readings += shares * [
-                ridge_predictions(whole, ratings + hidden, _STYLE_PENALTY),
-                ridge_predictions(live, difficulties + hidden, _DIFFICULTY_PENALTY),
-            ]
-        files = files.with_columns(style=readings[0], hardest=readings[1])
-        authors = files.group_by("author", maintain_order=True).agg(
-            pl.mean("rating", "style"),
-            pl.col("hardest").quantile(HARD_QUANTILE, "linear"),
-            pl.first("portfolio"),
-        )
-        many, few = authors.filter("portfolio"), authors.filter(~pl.col("portfolio"))
-        if many["rating"].count() < _FEWEST_RATED_AUTHORS:
-            return {}
-        # A few files deserve the weights of one file, not those of a portfolio.
-        return _regress(many, many) | _regress(files.filter("portfolio"), few)
+    It learns from those files alone. `difficulties` are predicted, and stand in for unknown ones.
+    """
+    is_example = pl.col("portfolio") & pl.col("rating").is_not_null()
+    if files.filter(is_example)["author"].n_unique() < _FEWEST_RATED_AUTHORS:
+        nothing = pl.lit(None, pl.Float64)
+        return files.select("id", "author", of_file=nothing, of_author=nothing)
+    difficulty = pl.col("difficulty").fill_null(pl.Series(difficulties))
+    files = files.with_columns(style=_styles(corpus, files, patterns), difficulty=difficulty)
+    files = files.with_columns(
+        usual=pl.mean("style").over("author"),
+        hardest=pl.col("difficulty").quantile(HARD_QUANTILE, "linear").over("author"),
+    )
+    examples = files.filter(is_example)
+
+    def regress(*columns: str) -> pl.Series:
+        inputs = [np.c_[np.ones(len(rows)), rows.select(columns)] for rows in (examples, files)]
+        return pl.Series(inputs[1] @ np.linalg.lstsq(inputs[0], examples["rating"].to_numpy())[0])
+
+    # A few files deserve the weights of one file, not those of a portfolio.
+    few = pl.mean("of_file").over("author")
+    of_author = pl.when("portfolio").then(regress("usual", "hardest")).otherwise(few)
+    files = files.with_columns(of_file=regress("style"))
+    return files.select("id", "author", "of_file", of_author=of_author)
 
 
-def _regress(examples: pl.DataFrame, authors: pl.DataFrame) -> dict[str, float]:
-    def features(rows: pl.DataFrame) -> np.ndarray:
-        return np.column_stack([np.ones(len(rows)), rows["style"], rows["hardest"]])
-
-    rated = examples.drop_nulls("rating")
-    weights = np.linalg.lstsq(features(rated), rated["rating"].to_numpy())[0]
-    return dict(zip(authors["author"], (features(authors) @ weights).tolist(), strict=True))
+def _styles(corpus: Corpus, files: pl.DataFrame, patterns: csr_array) -> np.ndarray:
+    """Each half of the rated authors is read by a model fitted on the other half."""
+    ratings = files.select(known_rating()).to_numpy()[:, 0]
+    rated = np.flatnonzero(np.isfinite(ratings))
+    tokens = tf_idf(whole_text_ngrams(corpus, files), rated)
+    layout = tf_idf(layout_ngrams(corpus, files), rated)
+    features = hstack([tokens, layout * _LAYOUT_WEIGHT, patterns * _PATTERN_WEIGHT], "csr")
+    halves = files["author"].rank("dense").to_numpy() % 2
+    styles = np.zeros(len(files))
+    for half in (0, 1):
+        ridge = fit_ridge(features, np.where(halves == half, np.nan, ratings), _PENALTY)
+        styles += np.where(np.isnan(ratings), 0.5, halves == half) * ridge.predict(features)
+    return styles
