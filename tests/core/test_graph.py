@@ -181,3 +181,15 @@ def test_contest_idioms_parse(text):
 )
 def test_depth_needs_no_recursion(body):
     assert len(build(f"int main(){{{body}}}").graph) >= 3000
+
+
+@pytest.mark.parametrize(
+    "statement",
+    ["x = INF", "cout << x << endl", "x = x + sq(3)", "sq(x) + x", "sq(x)", "INF + x"],
+)
+def test_a_node_that_starts_or_ends_in_a_macro_spans_all_its_text(statement):
+    macros = "#define INF 9\n#define endl '\\n'\n#define sq(a) a*1*a\n"
+    text = f"{macros}int main() {{ {statement}; }}"
+    source = build_graph(parse_program(text))
+    node = source.graph.labels.text.index("compound_statement") + 1
+    assert text[slice(*source.span(node))] == statement

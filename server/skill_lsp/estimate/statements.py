@@ -83,15 +83,15 @@ class Statements:
 
     def head(self, node: int) -> Span:
         """The node's text up to its first body, or all of it."""
-        first, last = self._source.words[node].tolist()
-        bodies = self._bodies[self._bodies.searchsorted(node, "right") :][:1]
-        if len(bodies) and first < (body := int(self._source.words[bodies[0], 0])) <= last:
-            last = body - 1
-        return self._source.program.code.span(first, last)
+        return Span(*self._heads[node].tolist())
 
     @cached_property
-    def _bodies(self) -> np.ndarray:
-        return np.flatnonzero(self._is_body)
+    def _heads(self) -> np.ndarray:
+        first, last = self._source.words.T
+        bodies = np.flatnonzero(self._is_body)
+        body = np.append(first[bodies], -1)[bodies.searchsorted(np.arange(len(first)), "right")]
+        last = np.where((first < body) & (body <= last), body - 1, last)
+        return self._source.program.code.spans(np.array([first, last]).T)
 
     def excerpt(self, span: Span) -> str:
         end = min(span.end, span.start + 8 * _LONGEST_EXCERPT)

@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import compress, count, starmap
-
-import numpy as np
+from itertools import compress, count
 
 from skill_lsp.source.constants import evaluate
 from skill_lsp.source.lexer import Lexed, directive_words, is_name
@@ -16,7 +14,7 @@ from skill_lsp.source.macros import (
     parse_macro,
     refuse_too_long,
 )
-from skill_lsp.source.text import Span
+from skill_lsp.source.preprocessed import Preprocessed
 
 # GCC on a 64-bit judge.
 _JUDGE_MACROS = {
@@ -31,32 +29,6 @@ _JUDGE_MACROS = {
 _EXTENSIONS = dict.fromkeys(["typeof", "__typeof", "__typeof__"], "decltype")
 _PREDEFINED = {name: Macro((word,)) for name, word in (_JUDGE_MACROS | _EXTENSIONS).items()}
 _LONGEST_CACHED = 400
-
-
-@dataclass(frozen=True, slots=True)
-class Preprocessed:
-    words: list[str]
-    origins: list[int]  # for each word, its index in `written`; ~index of the macro that made it
-    written: Lexed
-    call_ends: dict[int, int]
-    includes: list[str]  # with their brackets or quotes
-
-    def span(self, first: int, last: int) -> Span:
-        """The text behind words `first` to `last`. A macro's own words stand for its call."""
-        start, end = self._written_range(first, last)
-        return Span(self.written.starts.item(start), self.written.ends.item(end))
-
-    def spans(self, ranges: np.ndarray) -> np.ndarray:
-        """`span` for each row of [n, 2]."""
-        written = np.array([*starmap(self._written_range, ranges.tolist())], int).reshape(-1, 2)
-        return np.stack([self.written.starts[written[:, 0]], self.written.ends[written[:, 1]]], 1)
-
-    def _written_range(self, first: int, last: int) -> list[int]:
-        ends = sorted([self.origins[first], self.origins[last]])
-        if ends[0] < 0:
-            calls = [~origin for origin in ends if origin < 0]
-            ends = sorted([max(ends[1], calls[0]), *calls, *map(self.call_ends.get, calls, calls)])
-        return [ends[0], ends[-1]]
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,8 @@ import numpy as np
 from skill_lsp.source.flatten import flatten
 from skill_lsp.source.limits import SourceError
 from skill_lsp.source.parser import ChunkParser, count_errors, split_chunks
-from skill_lsp.source.preprocessor import Preprocessed, preprocess
+from skill_lsp.source.preprocessed import Preprocessed
+from skill_lsp.source.preprocessor import preprocess
 from skill_lsp.source.syntax import Syntax
 from skill_lsp.source.text import Span
 from skill_lsp.source.units import Outline, Unit, outline
