@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 
 import numpy as np
@@ -30,6 +31,14 @@ def test_after_any_edits_the_incremental_graph_equals_a_fresh_one(text, edits):
         assert np.array_equal(analysis.source.words, fresh.source.words)
         if fresh.explanation:
             assert analysis.explanation.findings(5) == fresh.explanation.findings(5)
+
+
+def test_an_analysis_is_freed_without_the_garbage_collector():
+    text = "struct S { int f() { return 1; } };" + EXAMPLES[0]
+    ESTIMATOR.analyse(text, explain=True).explanation.findings(5)
+    gc.collect()
+    ESTIMATOR.analyse(text, explain=True).explanation.findings(5)
+    assert gc.collect() == 0
 
 
 def test_an_edit_parses_only_the_declaration_it_touched():

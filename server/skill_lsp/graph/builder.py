@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain, compress, count
+from itertools import compress, count
 from operator import not_
 
 import numpy as np
@@ -68,7 +68,7 @@ def build_graph(program: Program, settings: GraphSettings = GraphSettings()) -> 
     class_bodies: dict[Unit | None, int] = {}
     local_parents: list[int] = []
     local_tokens: list[int] = []
-    extents: list[tuple[int, int]] = []
+    extents: list[int] = []
     variables: dict[int, Variable] = {}
     for unit, syntax in zip(units, syntaxes, strict=True):
         first = first_nodes[-1]
@@ -87,7 +87,7 @@ def build_graph(program: Program, settings: GraphSettings = GraphSettings()) -> 
     parents = _ints(local_parents) + firsts.repeat(sizes)
     parents[firsts] = [class_bodies.get(unit.container, -1) for unit in units]
     chunk_starts = _ints([program.placed[unit][1] for unit in units]).repeat(sizes)
-    places = np.fromiter(chain.from_iterable(extents), np.int64, 2 * len(extents)).reshape(-1, 2)
+    places = _ints(extents).reshape(-1, 2)
     places += chunk_starts[:, None]
     places[:, 1] -= 1
     words = program.words_at(places)
@@ -95,7 +95,7 @@ def build_graph(program: Program, settings: GraphSettings = GraphSettings()) -> 
     tokens = tokens[places[tokens, 0].argsort(kind="stable")]  # methods lie inside their class
 
     _label_variables(labels, variables)
-    _label_macros(labels, program, words[:, 0])
+    labels.macro.extend(program.code.macros_behind(words[:, 0]))
     children = np.flatnonzero(parents >= 0)
     edges = (
         np.array([parents[children], children]),
@@ -118,12 +118,6 @@ def _label_variables(labels: Labels, variables: dict[int, Variable]) -> None:
     for node, variable in variables.items():
         kinds[node] = variable.kind
         types[node] = variable.type_name
-
-
-def _label_macros(labels: Labels, program: Program, first_words: np.ndarray) -> None:
-    written, origins = program.code.written.words, program.code.origins
-    sources = map(origins.__getitem__, first_words.tolist())
-    labels.macro.extend(["" if origin >= 0 else written[~origin] for origin in sources])
 
 
 def _last_lexical_uses(variables: dict[int, Variable], starts: np.ndarray) -> np.ndarray:

@@ -1,7 +1,13 @@
 """Gives freed memory back to the system."""
 
 import ctypes
+import gc
 import sys
+
+
+def collect_young_garbage() -> None:
+    """Python would wait for thousands of objects, though each few may hold a whole parse tree."""
+    gc.collect(0)
 
 
 def release_freed_memory() -> None:

@@ -21,7 +21,7 @@ from skill_lsp.lsp.connection import Answer, Json, fulfil
 from skill_lsp.lsp.diagnostics import diagnostics
 from skill_lsp.lsp.document import Document, path_of
 from skill_lsp.lsp.editor import Editor
-from skill_lsp.lsp.memory import release_freed_memory
+from skill_lsp.lsp.memory import collect_young_garbage, release_freed_memory
 from skill_lsp.lsp.panel import STATUS_NOTIFICATION, status
 from skill_lsp.lsp.scheduler import Scheduler
 from skill_lsp.lsp.snapshot import Snapshot, View, take_snapshot
@@ -160,6 +160,7 @@ class Workspace:
             file.turn += 1
             explain = self._editor.pulls or not file.is_large
             self._scheduler.submit(file, partial(self._analyse, file, file.turn, explain=explain))
+            self._scheduler.submit("collect", collect_young_garbage)
 
     def _analyse(self, file: OpenFile, turn: int, *, explain: bool, may_hold: bool = True) -> None:
         started = thread_time()

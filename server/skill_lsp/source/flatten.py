@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from skill_lsp.source.parser import KIND_NAMES, NAMED_KINDS
+from skill_lsp.source.parser import FIELD_NAMES, KIND_NAMES, NAMED_KINDS
 from skill_lsp.source.scopes import NOTABLE_KINDS, Scopes
 from skill_lsp.source.syntax import Syntax
 from skill_lsp.source.units import Unit
@@ -28,7 +28,7 @@ def flatten(unit: Unit, chunk: bytes, punctuation: bool) -> Syntax:
     scopes = Scopes(unit, syntax)
     labels, kinds, fields, parents = syntax.labels, syntax.kinds, syntax.fields, syntax.parents
     extents, tokens = syntax.extents, syntax.tokens
-    methods = {method.node.id for method in unit.methods}
+    methods = {method.id for method in unit.methods}
     dropped = frozenset() if punctuation else _PUNCTUATION
     wrappers = frozenset() if punctuation else _WRAPPERS
     visit_name = scopes.visit_name
@@ -40,7 +40,7 @@ def flatten(unit: Unit, chunk: bytes, punctuation: bool) -> Syntax:
         kind_id = node.kind_id
         kind = KIND_NAMES[kind_id]
         if kind not in dropped and not (methods and node.id in methods):
-            place = inherited or cursor.field_name or ""
+            place = inherited or FIELD_NAMES[cursor.field_id]
             extent = node.byte_range
             children = node.child_count
             index = len(labels)
@@ -62,14 +62,14 @@ def flatten(unit: Unit, chunk: bytes, punctuation: bool) -> Syntax:
                 kinds.append("syntax")
                 fields.append(place)
                 parents.append(parent)
-                extents.append(extent)
+                extents += extent
                 parent, inherited = index, ""
                 continue
             start, end = extent
             if start < end or not index:  # the parser invents empty tokens to mend errors
                 fields.append(place)
                 parents.append(parent)
-                extents.append(extent)
+                extents += extent
                 tokens.append(index)
                 if kind_id not in NAMED_KINDS:
                     labels.append(kind)

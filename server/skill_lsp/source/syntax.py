@@ -36,7 +36,7 @@ class Syntax:
     kinds: list[str] = field(default_factory=list)
     fields: list[str] = field(default_factory=list)  # its place in the parent: "condition", "left"
     parents: list[int] = field(default_factory=list)
-    extents: list[tuple[int, int]] = field(default_factory=list)
+    extents: list[int] = field(default_factory=list)  # each node's start, then its end
     tokens: list[int] = field(default_factory=list)
     variables: dict[int, Variable] = field(default_factory=dict)
     references: list[Reference] = field(default_factory=list)

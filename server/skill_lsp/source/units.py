@@ -40,7 +40,8 @@ class Unit:
     class_name: str = ""  # the class that it defines
     fields: list[str] = field(default_factory=list)  # that class's data and nested names
     specialised_for: list[str] = field(default_factory=list)  # K in `struct hash<K>`
-    methods: list["Unit"] = field(default_factory=list)
+    # Not their units: a cycle would keep the whole parse tree until a garbage collection.
+    methods: list[Node] = field(default_factory=list)
     container: "Unit | None" = None
     is_definition: bool = False  # a function with a body
 
@@ -70,7 +71,7 @@ def outline(root: Node) -> Outline:
             result.outer_scopes.append(("", plain_name(qualifier or name)))
         else:
             unit = _describe(node, scope)
-            result.units += [unit, *unit.methods]
+            result.units += [unit, *(_describe_method(each, unit) for each in unit.methods)]
             if unit.class_name:
                 result.outer_scopes += [(unit.class_name, outer) for outer in (*unit.types, scope)]
     return result
@@ -102,6 +103,12 @@ def _describe(node: Node, scope: str) -> Unit:
             members = (member.child_by_field_name("name") for member in body.named_children)
             unit.names += [text_of(member) for member in members if member]
     return unit
+
+
+def _describe_method(node: Node, container: Unit) -> Unit:
+    method = Unit(node, container.class_name, container=container)
+    _describe_declarators(method, _unwrap(node))
+    return method
 
 
 def _describe_declarators(unit: Unit, core: Node) -> None:
@@ -136,9 +143,7 @@ def _describe_class(unit: Unit, specifier: Node, body: Node) -> None:
     for member in body.named_children:
         core = _unwrap(member)
         if core.type == "function_definition":
-            method = Unit(member, unit.class_name, container=unit)
-            _describe_declarators(method, core)
-            unit.methods.append(method)
+            unit.methods.append(member)
         elif core.type in _DECLARATIONS:
             declared = declared_by(core)
             unit.fields += [plain_name(each.name) for each in declared if not each.function]

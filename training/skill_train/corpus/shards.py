@@ -99,12 +99,12 @@ def _live_words(source: SourceGraph) -> list[str]:
     """The live code's words after expansion, each macro's name before what it produced."""
     code = source.program.code
     live = np.zeros(len(code.words), bool)
-    ranges = source.words[source.first_nodes[:-1]].tolist()
-    for unit, (first, last) in zip(source.units, ranges, strict=True):
+    for first, last in source.words[source.first_nodes[:-1]].tolist():
         live[first : last + 1] = True
-        # Live methods are switched on again in their own turn.
-        for start, end in source.program.unit_words(unit.methods) if unit.methods else ():
-            live[start : end + 1] = False
+    counted = set(source.units)
+    dead_methods = (u for u in source.program.placed if u.container and u not in counted)
+    for first, last in source.program.unit_words(dead_methods).tolist():
+        live[first : last + 1] = False
     words, previous = [], 0
     for index in np.flatnonzero(live).tolist():
         origin = code.origins[index]
