@@ -13,14 +13,11 @@ _ALL_KEEP, _STRONG_KEEP = 0.85, 0.3
 
 class EdgeGates:
     def __init__(self, passed: Messages) -> None:
-        counts = [len(sources) for sources in passed.sources]
-        self._ranges = list(pairwise([0, *accumulate(counts[::2])]))
+        self._ranges = list(pairwise([0, *accumulate(passed.counts[::2])]))
         numbers = [np.arange(*ends) for ends in self._ranges]
         self._edges = np.concatenate([each for each in numbers for _ in ("forward", "reverse")])
-        # An inbox is one node's messages of one relation and direction; it takes their mean.
-        inboxes = passed.targets * len(counts) + passed.ways()
         self._shared = np.flatnonzero(passed.weights < 1)
-        self._inboxes = inboxes[self._shared]
+        self._inboxes = passed.inboxes[self._shared]
         self._sizes = np.rint(1 / passed.weights[self._shared])
 
     def points(self, scores: np.ndarray) -> np.ndarray:

@@ -82,9 +82,10 @@ class SkillModel:
             "explain": np.array(explain),
         }
         if self._format == 1:
-            feed |= zip(_FORMAT_1_SOURCES, passed.sources, strict=True)
+            by_way = np.split(passed.sources, np.cumsum(passed.counts[:-1]))
+            feed |= zip(_FORMAT_1_SOURCES, by_way, strict=True)
         else:
-            feed["outboxes"] = np.concatenate(passed.sources) * len(passed.sources) + passed.ways()
+            feed["outboxes"] = passed.outboxes
         if len(keys):
             keys = pattern_keys(self.vocabulary, labels, graph.edges)
             feed["patterns"] = known_patterns(self.vocabulary, keys)

@@ -7,19 +7,19 @@ import numpy as np
 
 
 class Messages(NamedTuple):
-    """Relation by relation: its edges forwards, then the same edges in reverse."""
+    """Way by way: a relation's edges forwards, then the same edges in reverse. Arrays are [M]."""
 
-    sources: list[np.ndarray]  # one array for each relation and direction
-    targets: np.ndarray  # [M]
-    weights: np.ndarray  # [M]: 1 / the target's neighbours in that relation and direction
-
-    def ways(self) -> np.ndarray:
-        """[M]: the number of each message's relation and direction."""
-        return np.arange(len(self.sources)).repeat([*map(len, self.sources)])
+    counts: list[int]  # of each way
+    sources: np.ndarray
+    targets: np.ndarray
+    outboxes: np.ndarray  # numbers the pairs of a source and a way
+    inboxes: np.ndarray  # and of a target and a way; each takes the mean of its messages
+    weights: np.ndarray  # 1 / the messages in its inbox
 
 
 def messages(edges: Sequence[np.ndarray]) -> Messages:
-    sources = [ends for relation in edges for ends in (relation[0], relation[1])]
-    targets = [ends for relation in edges for ends in (relation[1], relation[0])]
-    neighbours = np.concatenate([np.bincount(ends)[ends] for ends in targets], dtype=np.float32)
-    return Messages(sources, np.concatenate(targets), 1 / neighbours)
+    ends = np.concatenate([way for each in edges for way in (each, each[::-1])], axis=1)
+    counts = [each.shape[1] for each in edges for _ in ("forward", "reverse")]
+    outboxes, inboxes = ends * len(counts) + np.arange(len(counts)).repeat(counts)
+    weights = 1 / np.bincount(inboxes)[inboxes].astype(np.float32)
+    return Messages(counts, ends[0], ends[1], outboxes, inboxes, weights)

@@ -1,5 +1,6 @@
 """Finds copies and near-copies, whatever their layout, comments, names and unused code."""
 
+from functools import cache
 from zlib import crc32
 
 import numpy as np
@@ -10,7 +11,12 @@ HASHES = 64
 _SHINGLE = 6
 _BAND = 8
 _SAME = 0.85  # estimated Jaccard similarity from which two solutions are one
-_MIXERS = np.random.RandomState(0).randint(1, 2**32, (HASHES + _SHINGLE, 1), np.uint32) | 1
+
+
+@cache
+def _mixers() -> np.ndarray:
+    """Not a constant, so that only those who compare solutions wait for numpy.random to load."""
+    return np.random.RandomState(0).randint(1, 2**32, (HASHES + _SHINGLE, 1), np.uint32) | 1
 
 
 def fingerprint(source: SourceGraph) -> np.ndarray:
@@ -22,9 +28,9 @@ def fingerprint(source: SourceGraph) -> np.ndarray:
     codes = {name: crc32(name.encode()) for name in set(names)}
     nodes = np.array([*map(codes.__getitem__, names), *[1] * (_SHINGLE - len(names))], np.uint32)
     windows = np.lib.stride_tricks.sliding_window_view(nodes, _SHINGLE)
-    shingles = np.unique(windows @ _MIXERS[HASHES:, 0])
+    shingles = np.unique(windows @ _mixers()[HASHES:, 0])
     shingles ^= shingles >> 15
-    signature: np.ndarray = (shingles * _MIXERS[:HASHES]).min(axis=1)
+    signature: np.ndarray = (shingles * _mixers()[:HASHES]).min(axis=1)
     return signature
 
 
@@ -33,7 +39,7 @@ def originals(fingerprints: np.ndarray) -> np.ndarray:
     keep = np.ones(len(fingerprints), bool)
     for start in range(0, HASHES if len(fingerprints) else 0, _BAND):
         band = fingerprints[:, start : start + _BAND].astype(np.uint64) @ (
-            _MIXERS[:_BAND, 0].astype(np.uint64) ** 2
+            _mixers()[:_BAND, 0].astype(np.uint64) ** 2
         )
         _, firsts, buckets = np.unique(band, return_index=True, return_inverse=True)
         later = np.flatnonzero(firsts[buckets] != np.arange(len(band)))

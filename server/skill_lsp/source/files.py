@@ -1,5 +1,6 @@
 """Bytes on disk to text."""
 
+import os
 from pathlib import Path
 
 from skill_lsp.source.limits import FILE_BYTES, SourceError, refuse_oversized
@@ -25,7 +26,8 @@ def read_source(path: Path, size_limit: int = FILE_BYTES) -> str:
     """The file's text, without a byte-order mark; `SourceError` gives the reason otherwise."""
     try:
         with path.open("rb") as file:
-            content = file.read(size_limit + 1)
+            # Asking for the whole limit would map that much memory for every file.
+            content = file.read(min(os.fstat(file.fileno()).st_size or size_limit, size_limit) + 1)
     except OSError as error:
         raise SourceError(f"cannot read the file: {error.strerror}") from error
     refuse_oversized(len(content), size_limit)

@@ -105,12 +105,11 @@ class GraphBatch:
         ]
         nodes = np.arange(labels.shape[1], dtype=np.int32)
         owners = np.arange(len(graphs), dtype=np.int32).repeat(sizes)
-        sources, targets, weights = messages(edges)
+        self.messages_by_relation, sources, targets, _, _, weights = messages(edges)
         slots = np.arange(len(targets), dtype=np.int32)
-        self.messages_by_relation = [len(each) for each in sources]
         shape = len(nodes), vocabulary.size
         self.labels = SparseMatrix(np.tile(nodes, len(labels)), labels.ravel(), shape)  # [N, V]
-        self.send = SparseMatrix(slots, np.concatenate(sources), (len(slots), len(nodes)))  # [M, N]
+        self.send = SparseMatrix(slots, sources, (len(slots), len(nodes)))  # [M, N]
         self.receive = SparseMatrix(targets, slots, (len(nodes), len(slots)), weights)  # [N, M]
         self.pool = SparseMatrix(owners, nodes, (len(graphs), len(nodes)))  # [graphs, N]
         if len(vocabulary.patterns):

@@ -62,7 +62,7 @@ class _Builder:
 class _Saved(NamedTuple):
     """The forward pass's values that the backward pass needs."""
 
-    layers: list[tuple[RelationalLayer, str, str, str]]  # with its outboxes, messages and update
+    layers: list[tuple[RelationalLayer, str, str]]  # with its messages and its update
     values: str
     weights: str
     mass: str
@@ -72,21 +72,24 @@ class _Saved(NamedTuple):
     hidden: str
 
 
-def _stacked(layer: RelationalLayer) -> Tensor:
-    """[D, ways * D]: one product gives what each node would send along each relation and way."""
-    return layer.relations.transpose(0, 1).flatten(1)
+def _times_each(op: _Builder, rows: str, matrices: Tensor) -> str:
+    """[N, D] and [ways, D, D] to [N * ways, D], in one product."""
+    products = op("MatMul", rows, matrices.transpose(0, 1).flatten(1))
+    return op("Reshape", products, [-1, matrices.shape[-1]])
 
 
 def _forward(op: _Builder, network: SkillNetwork) -> tuple[str, _Saved]:
-    table = network.labels()
-    initial = states = op("ReduceSum", op("Gather", table, "labels"), [0], keepdims=0)
+    table, columns = network.labels(), network.labels.columns
+    vectors = op("Reshape", op("Gather", table, "labels"), [columns, -1])
+    # Sums are products with ones here and below, which is several times faster than ReduceSum.
+    summed = op("MatMul", table.new_ones(1, columns), vectors)
+    initial = states = op("Reshape", summed, [-1, table.shape[1]])
     layers = []
     for layer in network.relational_layers():
-        outboxes = op("Reshape", op("MatMul", states, _stacked(layer)), [-1, table.shape[1]])
-        messages = op("Gather", outboxes, "outboxes")
+        messages = op("Gather", _times_each(op, states, layer.relations), "outboxes")
         loop, weighted = op.linear(states, layer.loop), op("Mul", messages, "weights")
         update = op("Relu", op("ScatterND", loop, "targets", weighted, reduction="add"))
-        layers.append((layer, outboxes, messages, update))
+        layers.append((layer, messages, update))
         states = op("Add", states, update)
     both = op("Concat", initial, states, axis=1)
     values = op("Relu", op.linear(both, network.value))
@@ -104,7 +107,8 @@ def _backward(op: _Builder, network: SkillNetwork, saved: _Saved) -> str:
     """[M]: each message, unweighted, times the gradient of `slopes`·`outputs` at its target."""
 
     def through_relu(gradient: str, output: str) -> str:
-        return op("Mul", gradient, op("Sign", output))
+        # A step from 0 to 1, several times faster than Sign.
+        return op("Mul", gradient, op("HardSigmoid", output, alpha=1e30, beta=0.0))
 
     values, weights, mass = saved.values, saved.weights, saved.mass
     d_hidden = through_relu(op("MatMul", "slopes", network.output.weight), saved.hidden)
@@ -123,20 +127,20 @@ def _backward(op: _Builder, network: SkillNetwork, saved: _Saved) -> str:
     to_values, to_gate = (each.weight.chunk(2, 1)[1] for each in (network.value, network.weight))
     d_states = op("Gemm", d_values, to_values, op("MatMul", d_gate, to_gate))  # [N, D]
 
-    targets, senders = op("Squeeze", "targets", [1]), op("Unsqueeze", "outboxes", [1])
-    products = []
-    for depth, (layer, outboxes, messages, update) in reversed(list(enumerate(saved.layers))):
+    targets, ways = op("Squeeze", "targets", [1]), len(saved.layers[0][0].relations)
+    sources = op("Div", "outboxes", [ways])
+    inboxes = op("Add", "outboxes", op("Mul", op("Sub", targets, sources), [ways]))
+    products, width = [], to_gate.shape[1]
+    for depth, (layer, messages, update) in reversed(list(enumerate(saved.layers))):
         d_update = through_relu(d_states, update)
-        d_messages = op("Gather", d_update, targets)  # [M, D]
-        products.append(op("Mul", d_messages, messages))
+        products.append(op("Mul", op("Gather", d_update, targets), messages))  # [M, D]
         if depth:
-            empty, stacked = op("ConstantOfShape", op("Shape", outboxes)), _stacked(layer)
-            weighted = op("Mul", d_messages, "weights")
-            d_outboxes = op("ScatterND", empty, senders, weighted, reduction="add")
-            d_sent = op("Reshape", d_outboxes, [-1, stacked.shape[1]])
+            d_sent = op("Gather", _times_each(op, d_update, layer.relations.mT), inboxes)
             d_loop = op("Gemm", d_update, layer.loop.weight, d_states)
-            d_states = op("Gemm", d_sent, stacked.T, d_loop)
-    return op("MatMul", op("Sum", *products), network.value.weight.new_ones(to_gate.shape[1]))
+            rows, weighted = op("Unsqueeze", sources, [1]), op("Mul", d_sent, "weights")
+            d_states = op("ScatterND", d_loop, rows, weighted, reduction="add")
+    sums = op("Gemm", to_gate.new_ones(1, width), op("Sum", *products), transB=1)
+    return op("Squeeze", sums, [0])
 
 
 def _read_patterns(op: _Builder, table: Tensor) -> str:
