@@ -59,14 +59,15 @@ class SkillModel:
         """
         passed = messages(graph.edges)
         gates, (feed, keys) = EdgeGates(passed), self._feed(graph, passed, explain=True)
-        outputs, scores, *pattern_points = self._session.run(None, feed)
-        in_place = gates.points(scores)
+        outputs, scores = self._session.run(None, feed)
+        sent = len(passed.sources)  # the scores of messages come before those of patterns
+        in_place = gates.points(scores[:sent])
         feed["weights"] = gates.faded_weights(in_place)[:, None]
-        faded = gates.points(self._session.run(["scores"], feed)[0])
+        faded = gates.points(self._session.run(["scores"], feed)[0][:sent])
         points = in_place_share * in_place + (1 - in_place_share) * faded
-        if pattern_points:
+        if "patterns" in feed:
             found = self.vocabulary.patterns[feed["patterns"]]
-            points += share_out(pattern_points[0], found, keys[: len(points)])
+            points += share_out(scores[sent:], found, keys[: len(points)])
         return outputs[0], gates.by_relation(points)
 
     def _feed(
