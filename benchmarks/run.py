@@ -13,6 +13,7 @@ from pathlib import Path
 
 import click
 from client import Client
+from growth import growth_table
 
 from skill_lsp.estimate.estimator import Estimator
 from skill_lsp.source.files import read_source
@@ -134,6 +135,7 @@ def main(folder: Path, edited: tuple[Path, ...]) -> None:
         for name, ours, theirs in rows:
             peer = f"{theirs:,.1f} | {theirs / ours:.2f}" if theirs else " | "
             click.echo(f"| {name} | {ours:,.1f} | {peer} |")
+    click.echo("\n" + "\n".join(growth_table(SKILL_LSP)))
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from skill_lsp.graph.builder import SourceGraph
+from skill_lsp.graph.graph import RELATIONS
 from skill_lsp.source.text import LineIndex, Span
 
 _BLOCKS = frozenset({"compound_statement", "field_declaration_list", "else_clause",
@@ -55,9 +56,11 @@ class Statements:
             return np.fromiter(map(wanted.__contains__, column), bool, count)
 
         is_block = where(labels.text, _BLOCKS)
-        in_expression = where(labels.text, frozenset({"conditional_expression"}))[parents]
-        self._is_body = where(labels.place, _BODY_PLACES) & ~in_expression
-        self.is_syntax = where(labels.kind, frozenset({"syntax"}))
+        self._is_body = where(labels.place, _BODY_PLACES)
+        for body in np.flatnonzero(self._is_body).tolist():
+            self._is_body[body] = labels.text[parents[body]] != "conditional_expression"
+        self.is_syntax = np.ones(count, bool)
+        self.is_syntax[source.graph.edges[RELATIONS.index("NextToken")]] = False
         starts = (is_block[parents] | self._is_body) & ~is_block & self.is_syntax | (parents < 0)
         owners = np.where(starts, np.arange(count), parents)
         while not starts[owners].all():  # doubles the distance climbed each time

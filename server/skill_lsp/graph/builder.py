@@ -2,10 +2,10 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import compress, count
-from operator import not_
+from itertools import compress
 
 import numpy as np
 
@@ -101,7 +101,7 @@ def build_graph(program: Program, settings: GraphSettings = GraphSettings()) -> 
         np.array([parents[children], children]),
         np.array([tokens[:-1], tokens[1:]]),
         _last_lexical_uses(variables, places[:, 0]),
-        _add_subtokens(labels, verbose),
+        _add_subtokens(labels, range(len(parents)) if verbose else np.sort(tokens).tolist()),
     )
     graph = ProgramGraph(labels, edges)
     main = find_main(symbols)
@@ -136,17 +136,16 @@ def _subtokens(name: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(word.lower() for word in words[:8])) if len(words) > 1 else ()
 
 
-def _add_subtokens(labels: Labels, of_syntax: bool) -> np.ndarray:
-    """Appends one node for each word of the compound names; keywords stay whole."""
-    whole = {"token", "primitive_type"} if of_syntax else {"token", "primitive_type", "syntax"}
-    named = compress(labels.text, map(not_, map(whole.__contains__, labels.kind)))
-    compound = {text: words for text in set(named) if len(text) > 1 and (words := _subtokens(text))}
+def _add_subtokens(labels: Labels, among: Sequence[int]) -> np.ndarray:
+    """Appends one node for each word of these nodes' compound names; keywords stay whole."""
+    texts = [*map(labels.text.__getitem__, among)]
+    compound = {text: words for text in set(texts) if len(text) > 1 and (words := _subtokens(text))}
     nodes: dict[str, int] = {}
     users: list[int] = []
     used: list[int] = []
     first = len(labels.text)
-    for node in compress(count(), map(compound.__contains__, labels.text if compound else ())):
-        if labels.kind[node] not in whole:
+    for node in compress(among, map(compound.__contains__, texts)):
+        if labels.kind[node] not in ("token", "primitive_type"):
             for word in compound[labels.text[node]]:
                 users.append(node)
                 used.append(nodes.setdefault(word, first + len(nodes)))

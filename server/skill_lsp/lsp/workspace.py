@@ -171,6 +171,7 @@ class Workspace:
         if not file.has_read_limit:
             file.has_read_limit = True
             file.stated_memory_mb = _stated_memory_mb(document.uri)
+        _outdated = file.snapshot, file.program  # freed only after the publication
         snapshot = take_snapshot(document, self._configuration, file.program, explain)
         file.program = snapshot.analysis.program
         may_hold = may_hold and document is not saved

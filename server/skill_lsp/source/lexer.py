@@ -7,7 +7,9 @@ import numpy as np
 
 _SPLICE = r"\\[ \t]*+(?:\r\n?|\n)"
 _COMMENT = rf"//(?:[^\r\n\\]++|{_SPLICE}|\\)*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
-_GAP = rf"\s*+(?:(?:{_COMMENT}|{_SPLICE}|[\ufeff\u200b\x1a])\s*+)*+"
+_INVISIBLE = r"\ufeff\u200b\x1a"
+# The look-ahead only saves time: most gaps are plain space.
+_GAP = rf"\s*+(?:(?![/\\{_INVISIBLE}])|(?:(?:{_COMMENT}|{_SPLICE}|[{_INVISIBLE}])\s*+)*+)"
 # An unclosed literal ends with its line, so no character is scanned twice.
 _QUOTED = "|".join(rf"{q}(?:[^{q}\\\r\n]++|{_SPLICE}|\\.)*+{q}?" for q in "\"'")
 _RAW_STRING = r'R"(?:\(.*?(?:\)"|\Z)|\w{1,16}\(.*?(?:\)\w{1,16}"|\Z))'

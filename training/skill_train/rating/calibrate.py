@@ -29,10 +29,10 @@ class _Bags(NamedTuple):
     authors: int
 
     def weights(self) -> np.ndarray:
-        """Each level weighs the same, whichever kind of author was sought or found most."""
+        """A level weighs the root of its share: a corpus has more of whoever was sought most."""
         levels = np.digitize(self.ratings, LEVEL_STARTS)
-        counts = np.bincount(levels)
-        return 1 / (counts[levels] * float(np.count_nonzero(counts)))
+        roots = np.sqrt(np.bincount(levels))
+        return 1 / (roots[levels] * float(roots.sum()))
 
 
 def calibrate(files: pl.DataFrame) -> Calibration:
@@ -81,7 +81,8 @@ def _fit_median(cases: list[_Bags]) -> np.ndarray:
 def _fit_deviations(cases: list[_Bags], median: np.ndarray) -> list[float]:
     def needed(case: _Bags, weights: np.ndarray) -> float:
         errors = abs(case.ratings - case.pooled @ median)
-        reach = np.quantile(errors, COVERAGE, weights=weights + 1e-6, method="inverted_cdf")
+        weights = (weights + 1e-6) * case.weights()
+        reach = np.quantile(errors, COVERAGE, weights=weights, method="inverted_cdf")
         return float(reach) / HALF_WIDTH
 
     looks_easy = max(needed(case, 1 - hardness(case.pooled)) for case in cases)
