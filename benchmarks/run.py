@@ -21,7 +21,7 @@ from skill_lsp.source.text import LineIndex, Position
 
 SKILL_LSP, LIZARD = (str(Path(sys.executable).with_name(name)) for name in ("skill-lsp", "lizard"))
 SERVERS = [[SKILL_LSP, "--stdio"], ["clangd-19", "--background-index=false"]]
-EDITS = 30
+EDITS = 60
 PAUSE_SECONDS = 0.08  # between keys, as a quick typist's
 
 Row = tuple[str, float, float | None]  # what, ours, the peer's

@@ -28,11 +28,12 @@ class SkillModel:
         self._session = open_session(path, content)
         try:
             metadata = json.loads(self._session.get_modelmeta().custom_metadata_map[METADATA_KEY])
-            for key, newest in (("format", MODEL_FORMAT), ("graph_format", GRAPH_FORMAT)):
-                if metadata[key] not in range(1, newest + 1):
+            readable = {"format": range(1, MODEL_FORMAT + 1), "graph_format": [GRAPH_FORMAT]}
+            for key, numbers in readable.items():
+                if metadata[key] not in numbers:
                     raise ModelError(
                         f"{path} has {key.replace('_', ' ')} {metadata[key]}, and this version of"
-                        f" skill-lsp reads up to {newest}"
+                        f" skill-lsp needs {max(numbers)}"
                     )
             self.settings = GraphSettings(**metadata["graph"])
             self._format = metadata["format"]
