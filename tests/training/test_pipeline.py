@@ -123,6 +123,18 @@ def test_the_teacher_rates_unrated_authors_by_their_style(work):
     assert strong.min() > weak.max() + 500
 
 
+@pytest.mark.parametrize("files_per_author", [2, 15])
+def test_a_corpus_of_ratings_alone_can_be_trained_on(work, tmp_path, files_per_author):
+    corpus = Corpus(work / "corpus")
+    unknown = pl.lit(None, pl.Float32)
+    kept = corpus.files.filter(pl.int_range(pl.len()).over("author") < files_per_author)
+    corpus.files = kept.with_columns(difficulty=unknown, problem=unknown.cast(pl.String))
+    run = Run(corpus, tmp_path)
+    run.train(TEST_FOLD, Recipe(schedule=replace(Recipe.schedule, steps=40), fewest_authors=5))
+    found = run.predictions().select(pl.corr("rating", pl.col("outputs").arr.first()))
+    assert found.item() > 0.9
+
+
 def test_a_finished_fold_is_not_trained_again(work, monkeypatch):
     monkeypatch.setattr("skill_train.rating.run.fit_exactly", None)
     options = "--steps", 40, "--fewest-authors", 5, "--fold", 1

@@ -8,6 +8,7 @@ import json
 from dataclasses import asdict
 from functools import cached_property
 from hashlib import sha256
+from itertools import product
 from pathlib import Path
 
 import polars as pl
@@ -85,8 +86,8 @@ class Run:
 
     def _identity(self, recipe: Recipe) -> str:
         """A folder goes on with the recipe that it began with, if the options are the same."""
-        for path in sorted(self._folder.glob("fold-?.*")):
-            if path.suffix != ".partial" and (identity := stored_identity(path)):
+        for fold, kind in product(range(FOLDS), ("checkpoint", "safetensors")):
+            if identity := stored_identity(self._path(fold, kind)):
                 stored = json.loads(identity)
                 is_same = stored["corpus"] == self._corpus_stamp
                 if is_same and stored_recipe(stored).options == recipe.options:
