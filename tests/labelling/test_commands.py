@@ -162,17 +162,21 @@ def test_a_bad_source_stops_only_itself(solved, sources, history, run):
     assert "nothing in carol/cp ties it to bob" in result.stderr
 
 
-def test_ratings_from_the_api_can_be_saved_and_reused(api, solved, sources, run, tmp_path):
-    solved("ann/cp")
-    solved("gone/cp")
+def a_career_then_not_found(unknown):
     changes = [
         {"contestId": m, "ratingUpdateTimeSeconds": SECONDS[m], "newRating": 1800 + m}
         for m in MONTHS
     ]
-    api.replies = [
+    return [
         (200, {"status": "OK", "result": changes}),
-        (400, {"status": "FAILED", "comment": "handle: User with handle gone not found"}),
+        (400, {"status": "FAILED", "comment": f"handle: User with handle {unknown} not found"}),
     ]
+
+
+def test_ratings_from_the_api_can_be_saved_and_reused(api, solved, sources, run, tmp_path):
+    solved("ann/cp")
+    solved("gone/cp")
+    api.replies = a_career_then_not_found("gone")
     listed, saved = sources("ann/cp,HEAD,ann,,", "gone/cp,HEAD,gone,,"), tmp_path / "saved.csv.gz"
     result, rows = run(label, listed, "--save-ratings", saved)
     assert (result.exit_code, rows["other/0.cpp"]["rating"]) == (1, 1807)
@@ -322,14 +326,7 @@ def test_nicknames_get_their_rating_on_the_day_of_the_round(git, api, program, r
         "jam/nobody/r1-c-nobody.cpp": program("shared"),
     }
     git.commit("data/jam", "2024-01-01", files)
-    changes = [
-        {"contestId": m, "ratingUpdateTimeSeconds": SECONDS[m], "newRating": 1800 + m}
-        for m in MONTHS
-    ]
-    api.replies = [
-        (200, {"status": "OK", "result": changes}),
-        (400, {"status": "FAILED", "comment": "handle: User with handle nobody not found"}),
-    ]
+    api.replies = a_career_then_not_found("nobody")
     days = {"*/r1-*": "2019-07-02", "*/r2-*": "2019-09-02", "*/r3-*": "2022-01-01"}
     rounds = [word for glob, day in days.items() for word in ("--round", glob, day)]
     result, rows = run(label_nicknames, "data/jam", *rounds)

@@ -42,9 +42,10 @@ def fit_exactly(corpus: Corpus, training: pl.DataFrame, reader: GraphReader) -> 
     sample = at_most(training, _FILES_PER_AUTHOR)
     patterns = pattern_matrix(map(reader.read, sample["id"]), reader.vocabulary)
     taught = teach(corpus, sample, patterns, CENTRE + SCALE * difficulty.predict(patterns))
-    score = _fit_score(_with_targets(sample, taught), patterns, reader)
+    files = _with_targets(training, taught)
+    score = _fit_score(files.filter(pl.col("id").is_in(sample["id"].implode())), patterns, reader)
     weights, offsets = np.c_[score[0], difficulty.coef_], np.r_[score[1], difficulty.intercept_]
-    return ExactFit(_with_targets(training, taught), weights, offsets)
+    return ExactFit(files, weights, offsets)
 
 
 def _fit_score(
