@@ -1,16 +1,20 @@
 """What a declaration declares."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from tree_sitter import Node
+
+from skill_lsp.source.parser import DECLARATOR, NAME, TYPE
 
 _SHAPES = {"array_declarator": "[]", "pointer_declarator": "*", "reference_declarator": "&"}
 _NAME_HOLDERS = frozenset({"qualified_identifier", "template_type", "template_function",
                            "template_method"})  # fmt: skip
 CLASS_KINDS = frozenset({"struct_specifier", "class_specifier", "union_specifier"})
+_DEFINE_TYPES = CLASS_KINDS | {"enum_specifier"}
 
 
-class Declared(NamedTuple):
+@dataclass(slots=True)
+class Declared:
     name: Node
     shape: str  # "[][]", "*", "&" and so on
     function: Node | None  # the declarator with its parameters, if it looks like a function
@@ -22,7 +26,7 @@ def text_of(node: Node) -> str:
 
 def declared_by(declaration: Node) -> list[Declared]:
     found = []
-    for outermost in declaration.children_by_field_name("declarator"):
+    for outermost in declaration.children_by_field_id(DECLARATOR):
         node, shape, function = outermost, "", None
         while (kind := node.type).endswith("declarator"):
             if kind == "structured_binding_declarator":
@@ -33,7 +37,7 @@ def declared_by(declaration: Node) -> list[Declared]:
             elif kind in _SHAPES:
                 shape += _SHAPES[kind]
                 function = None  # a pointer to a function is a variable
-            inner = node.child_by_field_name("declarator")
+            inner = node.child_by_field_id(DECLARATOR)
             if inner is None and (kind.startswith("abstract") or not node.named_child_count):
                 break
             node = inner or node.named_children[-1]
@@ -45,23 +49,24 @@ def declared_by(declaration: Node) -> list[Declared]:
 def split_name(node: Node) -> tuple[Node | None, Node]:
     """`a::b<T>::c<U>` as its innermost qualifier `b<T>` and its plain name `c`."""
     qualifier = None
-    while node.type in _NAME_HOLDERS and (inner := node.child_by_field_name("name")):
+    while node.type in _NAME_HOLDERS and (inner := node.child_by_field_id(NAME)):
         qualifier = node.child_by_field_name("scope") or qualifier
         node = inner
     return qualifier, node
 
 
 def plain_name(node: Node) -> str:
-    return text_of(split_name(node)[1])
+    return text_of(split_name(node)[1] if node.child_count else node)
 
 
 def type_name(declaration: Node) -> str:
     """`vector` for `const std::vector<int> &v`."""
-    node = declaration.child_by_field_name("type")
-    if node and node.type == "type_descriptor":
-        node = node.child_by_field_name("type")
-    if node and (node.type in CLASS_KINDS or node.type == "enum_specifier"):
-        node = node.child_by_field_name("name")
+    node = declaration.child_by_field_id(TYPE)
+    if node and node.child_count:
+        if node.type == "type_descriptor":
+            node = node.child_by_field_id(TYPE)
+        if node and node.type in _DEFINE_TYPES:
+            node = node.child_by_field_id(NAME)
     return plain_name(node) if node else ""
 
 

@@ -1,4 +1,4 @@
-"""Walks a unit's parse tree into a `Syntax`."""
+"""Walks a unit's parse tree into a `Syntax`. No loop of the analysis runs more often."""
 
 from tree_sitter import Node
 
@@ -20,6 +20,9 @@ _AS_CONSTRUCTOR_CALL = {
     "parameter_declaration": "call_expression",
 }
 _LONGEST_LABEL = 32
+_WITHOUT_PUNCTUATION = {
+    number: "" if kind in _PUNCTUATION else kind for number, kind in KIND_NAMES.items()
+}
 
 
 def flatten(unit: Unit, chunk: bytes, punctuation: bool) -> Syntax:
@@ -29,21 +32,19 @@ def flatten(unit: Unit, chunk: bytes, punctuation: bool) -> Syntax:
     labels, kinds, fields, parents = syntax.labels, syntax.kinds, syntax.fields, syntax.parents
     extents, tokens = syntax.extents, syntax.tokens
     methods = {method.id for method in unit.methods}
-    dropped = frozenset() if punctuation else _PUNCTUATION
+    kept = KIND_NAMES if punctuation else _WITHOUT_PUNCTUATION
     wrappers = frozenset() if punctuation else _WRAPPERS
+    text = chunk.decode("latin-1") if chunk.isascii() else None
     visit_name = scopes.visit_name
     cursor = unit.node.walk()
-    parent, inherited = -1, ""
+    index, parent, inherited = 0, -1, ""
     above: list[tuple[int, str, bool]] = []  # parent, inherited field, whether a scope opened
     while True:
         node: Node = cursor.node  # type: ignore[assignment]
-        kind_id = node.kind_id
-        kind = KIND_NAMES[kind_id]
-        if kind not in dropped and not (methods and node.id in methods):
+        kind = kept[kind_id := node.kind_id]
+        if kind and not (methods and node.id in methods):
             place = inherited or FIELD_NAMES[cursor.field_id]
-            extent = node.byte_range
             children = node.child_count
-            index = len(labels)
             if children and kind not in _ONE_TOKEN:
                 opened = kind in NOTABLE_KINDS and scopes.enter(node, kind, parent)
                 above.append((parent, inherited, opened))
@@ -51,21 +52,20 @@ def flatten(unit: Unit, chunk: bytes, punctuation: bool) -> Syntax:
                 if index and (kind in wrappers or (children == 1 and _is_link(cursor.node, kind))):
                     inherited = place
                     continue
-                if extent[0] < scopes.call_end:
+                if scopes.call_end and node.start_byte < scopes.call_end:
                     kind = _AS_CONSTRUCTOR_CALL.get(kind, kind)
                     if kind == "call_expression" and children == 1:
                         inherited = place
                         continue
-                if kind == "field_declaration_list" and not syntax.class_body:
-                    syntax.class_body = index
                 labels.append(kind)
                 kinds.append("syntax")
                 fields.append(place)
                 parents.append(parent)
-                extents += extent
+                extents += node.byte_range
                 parent, inherited = index, ""
+                index += 1
                 continue
-            start, end = extent
+            start, end = extent = node.byte_range
             if start < end or not index:  # the parser invents empty tokens to mend errors
                 fields.append(place)
                 parents.append(parent)
@@ -75,13 +75,14 @@ def flatten(unit: Unit, chunk: bytes, punctuation: bool) -> Syntax:
                     labels.append(kind)
                     kinds.append("token")
                 else:
-                    label = chunk[start:end].decode("utf-8", "replace")
+                    label = text[start:end] if text else chunk[start:end].decode("utf-8", "replace")
                     kinds.append(kind)
                     if kind in _NAMES:
                         labels.append(label)
                         visit_name(index, label, start)
                     else:
                         labels.append(label[:_LONGEST_LABEL])
+                index += 1
         while not cursor.goto_next_sibling():
             if not cursor.goto_parent():
                 return syntax

@@ -1,6 +1,6 @@
 """Which variable each name means, worked out while one unit is walked in order."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from tree_sitter import Node
 
@@ -12,7 +12,7 @@ from skill_lsp.source.declarators import (
     text_of,
     type_name,
 )
-from skill_lsp.source.syntax import ANY_OBJECT, THIS, Reference, Syntax, Variable
+from skill_lsp.source.syntax import ANY_OBJECT, THIS, Syntax, Variable
 from skill_lsp.source.units import Unit
 
 _PARAMETER_OWNERS = frozenset(
@@ -24,13 +24,14 @@ _SCOPE_KINDS = CLASS_KINDS | _PARAMETER_OWNERS | {
 }  # fmt: skip
 NOTABLE_KINDS = _SCOPE_KINDS | {
     "declaration", "function_declarator", "parameter_list", "template_parameter_list",
-    "lambda_capture_initializer",
+    "lambda_capture_initializer", "field_declaration_list",
 }  # fmt: skip
 _QUALIFYING = frozenset({".", "->", "::", "field_initializer"})
 _TEMPLATE_NAMES = frozenset({"template_type", "template_function", "template_method"})
 
 
-class _Pending(NamedTuple):
+@dataclass(slots=True)
+class _Pending:
     variable: Variable
     scope: list[str] | None  # None for one that nothing after it can see, or that is seen already
     visible_from: int = 0  # a range-for's variable is not visible in its own range
@@ -65,6 +66,8 @@ class Scopes:
             if name := node.child_by_field_name("left"):
                 variable = Variable(text_of(name), "local", "auto", node)
                 self._declaring[name.start_byte] = _Pending(variable, self._open[-1], node.end_byte)
+        elif kind == "field_declaration_list":
+            self._syntax.class_body = self._syntax.class_body or len(self._syntax.labels)
         elif node.start_byte >= self.call_end:
             self._declare_parameters(node, parent)
         return False
@@ -79,8 +82,10 @@ class Scopes:
     def visit_name(self, index: int, name: str, start: int) -> None:
         syntax = self._syntax
         while self._delayed and self._delayed[-1].visible_from <= start:
-            self._reveal(*self._delayed.pop()[:2])
-        if pending := self._declaring.get(start):
+            delayed = self._delayed.pop()
+            self._reveal(delayed.variable, delayed.scope)
+        if start in self._declaring:
+            pending = self._declaring[start]
             syntax.variables[index] = pending.variable
             if pending.visible_from:
                 self._delayed.append(pending)
@@ -101,7 +106,7 @@ class Scopes:
         if visible:
             syntax.variables[index] = visible[-1]
         else:
-            syntax.references.append(Reference(index, name, qualifier))
+            syntax.references.append((index, name, qualifier))
 
     def _qualifier(self, before: int) -> str:
         syntax = self._syntax
@@ -125,16 +130,17 @@ class Scopes:
             return
         is_global = context in ("", "template_declaration")
         declared_type = type_name(declaration)
-        for name, shape, function in declared_by(declaration):
+        for declared in declared_by(declaration):
+            name, function = declared.name, declared.function
             if function:
                 if declared_type == "void" or (
                     is_global and not is_constructor_call(declaration, function)
                 ):
                     continue
                 self._constructor_calls.add(function.id)
-            storage = "global" if is_global else "local"
-            variable = Variable(text_of(name), storage + shape, declared_type, declaration)
             if name.type == "identifier":
+                kind = ("global" if is_global else "local") + declared.shape
+                variable = Variable(text_of(name), kind, declared_type, declaration)
                 self._declaring[name.start_byte] = _Pending(variable, self._open[-1])
                 if is_global:
                     self._syntax.exports[self._unit.scope, variable.name] = variable
@@ -143,9 +149,9 @@ class Scopes:
         self, declaration: Node, storage: str, scope: list[str] | None, visible_from: int = 0
     ) -> list[Variable]:
         variables = []
-        for name, shape, function in declared_by(declaration):
-            if not function:
-                kind = storage + shape
+        for declared in declared_by(declaration):
+            if not declared.function:
+                name, kind = declared.name, storage + declared.shape
                 variables.append(Variable(text_of(name), kind, type_name(declaration), declaration))
                 self._declaring[name.start_byte] = _Pending(variables[-1], scope, visible_from)
         return variables

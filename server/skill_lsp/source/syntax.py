@@ -1,7 +1,6 @@
 """One unit's syntax tree as flat lists."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -20,12 +19,9 @@ class Variable:
     declaration: Node
 
 
-class Reference(NamedTuple):
-    """A name that the unit does not declare."""
-
-    node: int
-    name: str
-    qualifier: str | None  # "std" in std::max; "" in ::n; THIS; ANY_OBJECT
+# A name that the unit does not declare: its node, the name, and its qualifier. That is "std" in
+# `std::max`, "" in `::n`, THIS, ANY_OBJECT or None. A named tuple would cost ten times as much.
+Reference = tuple[int, str, str | None]
 
 
 @dataclass(slots=True)
