@@ -21,7 +21,9 @@ def check(data: bytes) -> None:
     if source is None or source.main is None:
         return
     fingerprint(source)
-    explanation = Explanation(source, ESTIMATOR.model.attribute(source.graph)[1])
+    explanation = Explanation(
+        source, ESTIMATOR.model.attribute(ESTIMATOR.model.feed(source.graph))[1]
+    )
     spans = [source.main_name(), *(share.head for share in explanation.functions())]
     spans += [span for each in explanation.findings(6) for span in (each.source, each.target)]
     assert all(span and 0 <= span.start < span.end <= len(text) for span in spans)

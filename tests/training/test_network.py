@@ -47,6 +47,10 @@ def blended(share):
     return network
 
 
+def predict(model, graph):
+    return model.predict(model.feed(graph))
+
+
 def without_edges(graph, relation, edges):
     kept = list(graph.edges)
     kept[relation] = np.delete(kept[relation], edges, axis=1)
@@ -85,7 +89,7 @@ def test_onnx_equals_torch_on_small_and_large_graphs(twins):
     network, model = twins
     assert len(LARGE) > 25_000
     expected = network(batch(SMALL, LARGE)).detach().numpy()
-    np.testing.assert_allclose([model.predict(SMALL), model.predict(LARGE)], expected, atol=1e-4)
+    np.testing.assert_allclose([predict(model, SMALL), predict(model, LARGE)], expected, atol=1e-4)
 
 
 @pytest.mark.parametrize("graph", [SMALL, LARGE], ids=["small", "large"])
@@ -102,7 +106,7 @@ def test_the_exported_gradient_equals_autograd(twins, graph):
     (network(gated) @ torch.tensor(SLOPES)).backward()
     # Each node has at most one neighbour by these relations, so points are the plain gradient.
     ways = gates.grad.ravel().split(gated.messages_by_relation)
-    _, points = model.attribute(graph, in_place_share=1)
+    _, points = model.attribute(model.feed(graph), in_place_share=1)
     for relation in (1, 2):
         expected = (ways[2 * relation] + ways[2 * relation + 1]).numpy()
         np.testing.assert_allclose(points[relation].sum(), expected.sum(), rtol=0.02, atol=0.01)
@@ -117,33 +121,34 @@ def test_blending_patterns_in_takes_a_weighted_mean_of_both_read_outs(tmp_path):
     table = blended(1).patterns.numpy()  # the small graph has every pattern, most of them often
     np.testing.assert_allclose(patterns[0], table.sum(0) / len(table) ** 0.5 + [3, 5], atol=1e-5)
     model = exported(blended(0.25), PATTERNED, tmp_path)
-    np.testing.assert_allclose([model.predict(SMALL), model.predict(LARGE)], both, atol=1e-4)
+    np.testing.assert_allclose([predict(model, SMALL), predict(model, LARGE)], both, atol=1e-4)
 
 
 def test_a_patterns_edges_share_what_removing_them_all_would_cost(tmp_path):
     model = exported(blended(1), PATTERNED, tmp_path)
-    outputs, points = model.attribute(SMALL)
+    outputs, points = model.attribute(model.feed(SMALL))
     keys = pattern_keys(VOCABULARY, VOCABULARY.encode(SMALL.labels), SMALL.edges)[: len(points[0])]
     assert (points[0] != 0).tolist() == np.isin(keys, PATTERNED.patterns).tolist()
     for key in np.unique(keys):
         alike = np.flatnonzero(keys == key)
-        cost = (outputs - model.predict(without_edges(SMALL, 0, alike))) @ SLOPES
+        cost = (outputs - predict(model, without_edges(SMALL, 0, alike))) @ SLOPES
         assert points[0][alike] == pytest.approx(cost / len(alike), abs=0.1)
 
 
 def test_a_graph_without_a_known_pattern_gets_the_offsets(tmp_path):
     unused = Vocabulary(VOCABULARY.known, PATTERNED.patterns + 2**60)
-    outputs, points = exported(blended(1), unused, tmp_path).attribute(SMALL)
+    model = exported(blended(1), unused, tmp_path)
+    outputs, points = model.attribute(model.feed(SMALL))
     assert outputs.tolist() == [3, 5] and not np.concatenate(points).any()
 
 
 def test_the_shipped_models_points_predict_removing_an_edge():
     model = SkillModel()
-    outputs, points = model.attribute(SMALL)
+    outputs, points = model.attribute(model.feed(SMALL))
     stated, measured = [], []
     for relation, each in enumerate(points):
         for edge in abs(each).argsort()[-10:]:
-            without = model.predict(without_edges(SMALL, relation, edge))
+            without = predict(model, without_edges(SMALL, relation, edge))
             stated.append(each[edge])
             measured.append((outputs - without) @ model.calibration.slopes())
     assert np.corrcoef(stated, measured)[0, 1] > 0.7

@@ -1,7 +1,7 @@
 """From the network's outputs for one author's files to a distribution over their rating."""
 
 from dataclasses import dataclass
-from statistics import NormalDist
+from statistics import NormalDist, fmean
 
 import numpy as np
 
@@ -36,8 +36,13 @@ def pool(outputs: np.ndarray) -> np.ndarray:
 def hardness(pooled: np.ndarray) -> np.ndarray:
     """From 0, where the problems may all be easy ones set by someone else, to 1."""
     difficulty = CENTRE + SCALE * pooled[..., 2]
-    ramp: np.ndarray = ((difficulty - _EASY_UP_TO) / (_HARD_FROM - _EASY_UP_TO)).clip(0, 1)
-    return ramp
+    ramp: np.ndarray = (difficulty - _EASY_UP_TO) / (_HARD_FROM - _EASY_UP_TO)
+    return _clip(ramp, 0, 1)
+
+
+def _clip(values: np.ndarray, low: float, high: float) -> np.ndarray:
+    """NumPy's own spends most of its time checking its arguments."""
+    return np.minimum(np.maximum(values, low), high)
 
 
 @dataclass(frozen=True)
@@ -58,7 +63,7 @@ class Calibration:
         *median, easy, hard = self._coefficients(outputs.shape[-2])
         pooled = pool(outputs)
         deviation = np.maximum(easy + (hard - easy) * hardness(pooled), _NARROWEST)
-        return (pooled @ median).clip(*RATING_RANGE), deviation
+        return _clip(pooled @ median, *RATING_RANGE), deviation
 
     def _coefficients(self, files: int) -> list[float]:
         table = [row + ends for row, ends in zip(self.median, self.deviation, strict=True)]
@@ -77,7 +82,7 @@ class Calibration:
         normal = NormalDist(median, deviation)
         below, within = (round(normal.cdf(start - 0.5), 3) for start in LEVEL_STARTS)
         intercept, slope = self.difficulty
-        difficulty = intercept + slope * float(outputs[:, 1].mean())
+        difficulty = intercept + slope * fmean(outputs[:, 1].tolist())
         return Estimate(
             round(median),
             (

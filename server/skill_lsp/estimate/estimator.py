@@ -1,6 +1,6 @@
 """Text to estimate: the entry point for the editor, the command line and the Python API."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress
 from pathlib import Path
@@ -14,7 +14,9 @@ from skill_lsp.estimate.results import Assessment, Profile
 from skill_lsp.graph.builder import SourceGraph, build_graph
 from skill_lsp.graph.similarity import fingerprint, originals
 from skill_lsp.source.limits import FILE_BYTES, SourceError, refuse_oversized
-from skill_lsp.source.program import Program, parse_program
+from skill_lsp.source.preprocessed import Preprocessed
+from skill_lsp.source.preprocessor import preprocess
+from skill_lsp.source.program import Chunk, Program, parse_code
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,30 +62,38 @@ class Estimator:
         self, text: str, previous: Program | None = None, explain: bool = False
     ) -> Analysis:
         """`previous`, an earlier version or a similar file, saves time and changes nothing."""
+        known = dict(previous.chunks) if previous else {}
         try:
-            return self.judge(self.build(self.parse(text, previous)), explain)
+            *_, analysis = self.steps(self.preprocess(text), known, explain)
         except SourceError as error:
             return Analysis(Assessment("error", str(error)))
+        assert analysis is not None
+        return analysis
 
-    def parse(self, text: str, previous: Program | None) -> Program:
-        """The first of the three steps of `analyse`. The first two raise `SourceError`."""
+    def preprocess(self, text: str) -> Preprocessed:
+        """Raises `SourceError`, as `steps` does."""
         refuse_oversized(len(text), self.size_limit)
-        return parse_program(text, previous)
+        return preprocess(text)
 
-    def build(self, program: Program) -> SourceGraph:
-        return build_graph(program, self.model.settings)
-
-    def judge(self, source: SourceGraph, explain: bool) -> Analysis:
+    def steps(
+        self, code: Preprocessed, known: dict[bytes, Chunk], explain: bool
+    ) -> Iterator[Analysis | None]:
+        """Pauses after each step, and ends with the analysis. The file's chunks join `known`."""
+        model = self.model
+        program = parse_code(code, known)
+        known |= program.chunks
+        yield None
+        source = build_graph(program, model.settings)
+        yield None
         if reason := reason_to_abstain(source):
-            return Analysis(Assessment("abstained", reason), source)
-        explanation = None
-        if explain:
-            outputs, points = self.model.attribute(source.graph)
-            explanation = Explanation(source, points)
-        else:
-            outputs = self.model.predict(source.graph)
-        estimate = self.model.calibration.estimate(outputs[None])
-        return Analysis(Assessment("ok", None, estimate), source, outputs, explanation)
+            yield Analysis(Assessment("abstained", reason), source)
+            return
+        feed = model.feed(source.graph)
+        yield None
+        outputs, points = model.attribute(feed) if explain else (model.predict(feed), None)
+        yield None
+        assessment = Assessment("ok", None, model.calibration.estimate(outputs[None]))
+        yield Analysis(assessment, source, outputs, Explanation(source, points) if points else None)
 
     def profile(self, readings: Iterable[Reading]) -> Profile:
         """Copies and near-copies count once. The order of the files does not matter."""

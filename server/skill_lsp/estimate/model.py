@@ -4,6 +4,7 @@ import json
 from base64 import b64decode
 from hashlib import sha256
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,6 +19,15 @@ from skill_lsp.runtime import ModelError, bundled_model, open_session, read_mode
 MODEL_FORMAT = 2
 METADATA_KEY = "skill-lsp"
 _FORMAT_1_SOURCES = [f"{name}_{way}" for name in RELATIONS for way in ("forward", "reverse")]
+_WITH_SCORES, _WITHOUT_SCORES = np.array(True), np.array(False)
+
+
+class Feed(NamedTuple):
+    """A graph in one model's numbers."""
+
+    inputs: dict[str, np.ndarray]
+    messages: Messages
+    pattern_keys: np.ndarray | None  # None for a model without patterns
 
 
 class SkillModel:
@@ -44,51 +54,49 @@ class SkillModel:
             raise ModelError(f"{path} is not a skill model made by skill-train") from error
         self._slopes = self.calibration.slopes()[None]
 
-    def predict(self, graph: ProgramGraph) -> np.ndarray:
+    def feed(self, graph: ProgramGraph) -> Feed:
+        labels, passed = self.vocabulary.encode(graph.labels), messages(graph.edges)
+        inputs = {
+            "labels": labels,
+            "targets": passed.targets[:, None],
+            "weights": passed.weights[:, None],
+            "slopes": self._slopes,
+            "explain": _WITHOUT_SCORES,
+        }
+        if self._format == 1:
+            by_way = np.split(passed.sources, np.cumsum(passed.counts[:-1]))
+            inputs |= zip(_FORMAT_1_SOURCES, by_way, strict=True)
+        else:
+            inputs["outboxes"] = passed.outboxes
+        keys = None
+        if len(self.vocabulary.patterns):
+            keys = pattern_keys(self.vocabulary, labels, graph.edges)
+            inputs["patterns"] = known_patterns(self.vocabulary, keys)
+        return Feed(inputs, passed, keys)
+
+    def predict(self, feed: Feed) -> np.ndarray:
         """The network's outputs: the author's score and the problem's difficulty."""
-        feed, _ = self._feed(graph, messages(graph.edges), explain=False)
-        outputs: np.ndarray = self._session.run(["outputs"], feed)[0][0]
+        outputs: np.ndarray = self._session.run(["outputs"], feed.inputs)[0][0]
         return outputs
 
     def attribute(
-        self, graph: ProgramGraph, in_place_share: float = 0.3
+        self, feed: Feed, in_place_share: float = 0.3
     ) -> tuple[np.ndarray, list[np.ndarray]]:
         """The outputs, and for each relation what each edge adds to the rating, in points.
 
         The gradient with all edges in place overstates the strongest edges, and misses how they
         overlap. So it is blended with a second one, taken with those edges mostly faded out.
         """
-        passed = messages(graph.edges)
-        gates, (feed, keys) = EdgeGates(passed), self._feed(graph, passed, explain=True)
-        outputs, scores = self._session.run(None, feed)
-        sent = len(passed.sources)  # the scores of messages come before those of patterns
+        gates, inputs = EdgeGates(feed.messages), feed.inputs | {"explain": _WITH_SCORES}
+        outputs, scores = self._session.run(["outputs", "scores"], inputs)
+        sent = len(feed.messages.sources)  # the scores of messages come before those of patterns
         in_place = gates.points(scores[:sent])
-        feed["weights"] = gates.faded_weights(in_place)[:, None]
-        faded = gates.points(self._session.run(["scores"], feed)[0][:sent])
-        points = in_place_share * in_place + (1 - in_place_share) * faded
-        if "patterns" in feed:
-            found = self.vocabulary.patterns[feed["patterns"]]
-            points += share_out(scores[sent:], found, keys[: len(points)])
+        inputs["weights"] = gates.faded_weights(in_place)[:, None]
+        of_patterns: np.ndarray | float = 0
+        if feed.pattern_keys is not None:
+            found = self.vocabulary.patterns[inputs["patterns"]]
+            of_patterns = share_out(scores[sent:], found, feed.pattern_keys[: len(in_place)])
+            inputs["patterns"] = inputs["patterns"][:1]  # they do not change messages' scores
+        faded = gates.points(self._session.run(["scores"], inputs)[0][:sent])
+        points = in_place_share * in_place + (1 - in_place_share) * faded + of_patterns
         return outputs[0], gates.by_relation(points)
-
-    def _feed(
-        self, graph: ProgramGraph, passed: Messages, explain: bool
-    ) -> tuple[dict[str, np.ndarray], np.ndarray]:
-        """The network's inputs, and the keys of the graph's patterns."""
-        labels, keys = self.vocabulary.encode(graph.labels), self.vocabulary.patterns
-        feed = {
-            "labels": labels,
-            "targets": passed.targets[:, None],
-            "weights": passed.weights[:, None],
-            "slopes": self._slopes,
-            "explain": np.array(explain),
-        }
-        if self._format == 1:
-            by_way = np.split(passed.sources, np.cumsum(passed.counts[:-1]))
-            feed |= zip(_FORMAT_1_SOURCES, by_way, strict=True)
-        else:
-            feed["outboxes"] = passed.outboxes
-        if len(keys):
-            keys = pattern_keys(self.vocabulary, labels, graph.edges)
-            feed["patterns"] = known_patterns(self.vocabulary, keys)
-        return feed, keys

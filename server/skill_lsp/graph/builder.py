@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import compress
 
 import numpy as np
@@ -12,6 +12,7 @@ import numpy as np
 from skill_lsp.graph.graph import GraphSettings, Labels, ProgramGraph
 from skill_lsp.graph.linking import Linker
 from skill_lsp.source import limits
+from skill_lsp.source.arrays import as_array
 from skill_lsp.source.declarators import declared_by
 from skill_lsp.source.limits import SourceError
 from skill_lsp.source.program import Program
@@ -36,8 +37,13 @@ class SourceGraph:
     units: list[Unit]
     first_nodes: list[int]  # of each unit, and then the first subtoken
     parents: np.ndarray  # -1 for a top-level unit
-    words: np.ndarray  # [nodes, 2]: the first and last word of `program.code` under each node
+    extents: np.ndarray  # [nodes, 2]: where each starts and ends in all the words joined
     variables: dict[int, Variable]
+
+    @cached_property
+    def words(self) -> np.ndarray:
+        """[nodes, 2]: the first and last word of `program.code` under each node."""
+        return self.program.words_within(self.extents)
 
     def main_name(self) -> Span | None:
         """Where the word `main` stands in its definition."""
@@ -62,54 +68,45 @@ def build_graph(program: Program, settings: GraphSettings = GraphSettings()) -> 
     if sum(sizes) > limits.GRAPH_NODES:
         raise SourceError(f"the program's graph has more than {limits.GRAPH_NODES:,} nodes")
 
-    linker = Linker(symbols, syntaxes)
     labels = Labels([], [], [], [], [])
     first_nodes = [0]
     class_bodies: dict[Unit | None, int] = {}
     local_parents: list[int] = []
-    local_tokens: list[int] = []
-    extents: list[int] = []
-    variables: dict[int, Variable] = {}
+    local_extents: list[int] = []
+    tokens: list[int] = []
     for unit, syntax in zip(units, syntaxes, strict=True):
         first = first_nodes[-1]
         labels.text.extend(syntax.labels)
         labels.kind.extend(syntax.kinds)
         labels.place.extend(syntax.fields)
         local_parents += syntax.parents
-        local_tokens += syntax.tokens
-        extents += syntax.extents
-        for node, variable in linker.variables(unit, syntax).items():
-            variables[first + node] = variable
+        local_extents += syntax.extents
+        tokens += [first + token for token in syntax.tokens]
         class_bodies[unit] = first + syntax.class_body
         first_nodes.append(len(labels.text))
 
-    firsts = _ints(first_nodes[:-1])
-    parents = _ints(local_parents) + firsts.repeat(sizes)
-    parents[firsts] = [class_bodies.get(unit.container, -1) for unit in units]
-    chunk_starts = _ints([program.placed[unit][1] for unit in units]).repeat(sizes)
-    places = _ints(extents).reshape(-1, 2)
-    places += chunk_starts[:, None]
-    places[:, 1] -= 1
-    words = program.words_at(places)
-    tokens = _ints(local_tokens) + firsts.repeat([len(syntax.tokens) for syntax in syntaxes])
-    tokens = tokens[places[tokens, 0].argsort(kind="stable")]  # methods lie inside their class
+    parents = as_array(local_parents) + as_array(first_nodes[:-1]).repeat(sizes)
+    parents[first_nodes[:-1]] = [class_bodies.get(unit.container, -1) for unit in units]
+    chunk_starts = as_array([program.placed[unit][1] for unit in units]).repeat(sizes)
+    extents = (as_array(local_extents) + chunk_starts.repeat(2)).reshape(-1, 2)
+    starts = extents[:, 0]
+    in_text_order = as_array(tokens)
+    if any(unit.container for unit in units):  # methods lie inside their class
+        in_text_order = in_text_order[starts[in_text_order].argsort(kind="stable")]
 
+    variables = Linker(symbols, syntaxes).variables(units, first_nodes)
     _label_variables(labels, variables)
-    labels.macro.extend(program.code.macros_behind(words[:, 0]))
-    children = np.flatnonzero(parents >= 0)
+    labels.macro.extend(program.macros_at(starts))
+    children = (parents >= 0).nonzero()[0]
     edges = (
         np.array([parents[children], children]),
-        np.array([tokens[:-1], tokens[1:]]),
-        _last_lexical_uses(variables, places[:, 0]),
-        _add_subtokens(labels, range(len(parents)) if verbose else np.sort(tokens).tolist()),
+        np.array([in_text_order[:-1], in_text_order[1:]]),
+        _last_lexical_uses(variables, starts),
+        _add_subtokens(labels, range(len(parents)) if verbose else tokens),
     )
     graph = ProgramGraph(labels, edges)
     main = find_main(symbols)
-    return SourceGraph(program, graph, main, units, first_nodes, parents, words, variables)
-
-
-def _ints(values: list[int]) -> np.ndarray:
-    return np.fromiter(values, np.int64, len(values))
+    return SourceGraph(program, graph, main, units, first_nodes, parents, extents, variables)
 
 
 def _label_variables(labels: Labels, variables: dict[int, Variable]) -> None:
@@ -121,13 +118,16 @@ def _label_variables(labels: Labels, variables: dict[int, Variable]) -> None:
 
 
 def _last_lexical_uses(variables: dict[int, Variable], starts: np.ndarray) -> np.ndarray:
-    uses = np.fromiter(variables, np.int64, len(variables))
-    identities = np.fromiter(map(id, variables.values()), np.uint64, len(variables))
-    order = np.lexsort((starts[uses], identities))
-    uses, identities = uses[order], identities[order]
-    same = identities[1:] == identities[:-1]
-    edges = np.array([uses[1:][same], uses[:-1][same]])
-    return edges[:, edges[0].argsort()]  # so that addresses in memory do not decide the order
+    uses = as_array([*variables])
+    latest: dict[Variable, int] = {}
+    before: dict[int, int] = {}
+    for use in uses[starts[uses].argsort()].tolist():
+        variable = variables[use]
+        if variable in latest:
+            before[use] = latest[variable]
+        latest[variable] = use
+    later = sorted(before)
+    return as_array([*later, *map(before.__getitem__, later)]).reshape(2, -1)
 
 
 @lru_cache(maxsize=4096)
@@ -139,18 +139,18 @@ def _subtokens(name: str) -> tuple[str, ...]:
 def _add_subtokens(labels: Labels, among: Sequence[int]) -> np.ndarray:
     """Appends one node for each word of these nodes' compound names; keywords stay whole."""
     texts = [*map(labels.text.__getitem__, among)]
-    compound = {text: words for text in set(texts) if len(text) > 1 and (words := _subtokens(text))}
+    compound = {*filter(_subtokens, set(texts))}
     nodes: dict[str, int] = {}
     users: list[int] = []
     used: list[int] = []
     first = len(labels.text)
     for node in compress(among, map(compound.__contains__, texts)):
         if labels.kind[node] not in ("token", "primitive_type"):
-            for word in compound[labels.text[node]]:
+            for word in _subtokens(labels.text[node]):
                 users.append(node)
                 used.append(nodes.setdefault(word, first + len(nodes)))
     labels.text.extend(nodes)
     labels.kind.extend(["subtoken"] * len(nodes))
     for column in (labels.place, labels.type, labels.macro):
         column.extend([""] * len(nodes))
-    return np.array([users, used], np.int64)
+    return as_array(users + used).reshape(2, -1)

@@ -11,6 +11,7 @@ from skill_lsp.source.units import Unit
 class Linker:
     def __init__(self, symbols: Symbols, syntaxes: list[Syntax]) -> None:
         self._symbols = symbols
+        self._syntaxes = syntaxes
         self._exports: dict[tuple[str, str], Variable] = {}
         for syntax in syntaxes:
             self._exports.update(syntax.exports)
@@ -21,8 +22,15 @@ class Linker:
                 self._members[name][scope] = variable
         self._mentioned: dict[Variable, list[str]] = {}
 
-    def variables(self, unit: Unit, syntax: Syntax) -> dict[int, Variable]:
-        """The variable behind each of the unit's nodes that names one."""
+    def variables(self, units: list[Unit], first_nodes: list[int]) -> dict[int, Variable]:
+        """The variable behind each node that names one."""
+        return {
+            first + node: variable
+            for unit, syntax, first in zip(units, self._syntaxes, first_nodes, strict=False)
+            for node, variable in self._within(unit, syntax).items()
+        }
+
+    def _within(self, unit: Unit, syntax: Syntax) -> dict[int, Variable]:
         found = dict(syntax.variables)
         scope = unit.class_name or unit.scope
         known: dict[tuple[str, str | None], Variable | None] = {}

@@ -4,7 +4,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
@@ -13,19 +13,15 @@ from typing import Any, Generic, TypeVar
 
 from skill_lsp.estimate.estimator import Analysis, Estimator
 from skill_lsp.estimate.results import Assessment
+from skill_lsp.solutions.batches import analyse_in_groups, failure
 from skill_lsp.solutions.walk import Solution
-from skill_lsp.source.files import decode_source, read_source
-from skill_lsp.source.limits import FILE_BYTES, SourceError, refuse_oversized
-from skill_lsp.source.program import Program
+from skill_lsp.source.limits import FILE_BYTES
 
 Detail = TypeVar("Detail")
-Given = TypeVar("Given")
-Made = TypeVar("Made")
 # Called with (files done, files in all). An exception from it ends the run.
 Progress = Callable[[int, int], None]
 
 _KILLED = Assessment("error", "the process that analysed the file was killed")
-_GROUP_SIZE = 20_000  # characters and words: about ten solutions, or one large file
 _LARGEST_BATCH = 32
 # A worker must have this many files to earn its start.
 _FILES_A_WORKER = {"fork": 8, "spawn": 200}
@@ -55,26 +51,24 @@ class Analyser:
         self.estimator = Estimator(model_path, size_limit)
         self._model_path = model_path
         self._jobs = jobs
-        # Each thread's last program: one author's files share a template.
-        self._recent = threading.local()
+        self._recent = threading.local()  # the chunks that each thread parsed last
 
     def analyse(self, solution: Solution, task: Task[Detail]) -> Outcome[Detail]:
         return next(self.analyse_each([solution], task))
 
     def analyse_each(
-        self, solutions: Iterable[Solution], task: Task[Detail]
+        self, solutions: Sequence[Solution], task: Task[Detail]
     ) -> Iterator[Outcome[Detail]]:
-        """In this process. A few files take each step together, while its code is in the cache."""
-
-        def keep(analysis: Analysis) -> tuple[Assessment, Detail | None]:
-            assessment = analysis.assessment
-            return assessment, task.keep(analysis) if task.keep and assessment.estimate else None
-
-        judge = partial(self.estimator.judge, explain=task.explain)
-        for paths, programs in self._parsed_groups(solutions):
-            results = _each(keep, _each(judge, _each(self.estimator.build, programs)))
-            for path, result in zip(paths, results, strict=True):
-                yield Outcome(path, *((result,) if isinstance(result, Assessment) else result))
+        """In this process."""
+        known = vars(self._recent).setdefault("chunks", {})
+        analyses = analyse_in_groups(self.estimator, solutions, known, task.explain)
+        for solution, analysis in zip(solutions, analyses, strict=True):
+            assessment, detail = analysis.assessment, None
+            try:
+                detail = task.keep(analysis) if task.keep and assessment.estimate else None
+            except Exception as error:
+                assessment = failure(error)
+            yield Outcome(solution.path, assessment, detail)
 
     def analyse_all(
         self, solutions: Sequence[Solution], task: Task[Detail], progress: Progress | None = None
@@ -98,37 +92,6 @@ class Analyser:
                 if not self._in_workers([suspect], task, 1, record):
                     record(Outcome(suspect.path, _KILLED))
         return outcomes
-
-    def _parsed_groups(
-        self, solutions: Iterable[Solution]
-    ) -> Iterator[tuple[list[str], list[Program | Assessment]]]:
-        paths, programs, size = [], [], 0
-        for solution in solutions:
-            program = _attempt(self._parse, solution)
-            paths.append(solution.path)
-            programs.append(program)
-            if isinstance(program, Program):
-                size += len(program.text) + len(program.code.words)
-            if size > _GROUP_SIZE:
-                yield paths, programs
-                paths, programs, size = [], [], 0
-        yield paths, programs
-
-    def _parse(self, solution: Solution) -> Program:
-        previous = getattr(self._recent, "program", None)
-        program = self._recent.program = self.estimator.parse(self._text(solution), previous)
-        return program
-
-    def _text(self, solution: Solution) -> str:
-        limit = self.estimator.size_limit
-        if solution.problem:
-            raise SourceError(solution.problem)
-        if solution.content is None:
-            return read_source(Path(solution.path), limit)
-        if isinstance(solution.content, str):
-            return solution.content
-        refuse_oversized(len(solution.content), limit)
-        return decode_source(solution.content)
 
     def _in_workers(
         self,
@@ -158,22 +121,6 @@ class Analyser:
     def __reduce__(self) -> tuple[Any, ...]:
         """A forked worker inherits the open model; a spawned one opens its own."""
         return Analyser, (self._model_path, self.estimator.size_limit)
-
-
-def _attempt(step: Callable[[Given], Made], given: Given) -> Made | Assessment:
-    try:
-        return step(given)
-    except SourceError as error:
-        return Assessment("error", str(error))
-    except Exception as error:  # A fault of ours on one file must not lose the others.
-        return Assessment("error", f"internal error in skill-lsp: {error!r}")
-
-
-def _each(
-    step: Callable[[Given], Made], files: Sequence[Given | Assessment]
-) -> list[Made | Assessment]:
-    """A file that has failed already is passed on as its `Assessment`."""
-    return [each if isinstance(each, Assessment) else _attempt(step, each) for each in files]
 
 
 def _start_method() -> str:

@@ -22,10 +22,10 @@ def decode_source(content: bytes) -> str:
     )
 
 
-def read_source(path: Path, size_limit: int = FILE_BYTES) -> str:
+def read_source(path: str | Path, size_limit: int = FILE_BYTES) -> str:
     """The file's text, without a byte-order mark; `SourceError` gives the reason otherwise."""
     try:
-        with path.open("rb") as file:
+        with open(path, "rb") as file:  # noqa: PTH123 (a Path takes as long to make)
             # Asking for the whole limit would map that much memory for every file.
             content = file.read(min(os.fstat(file.fileno()).st_size or size_limit, size_limit) + 1)
     except OSError as error:

@@ -5,6 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
+from skill_lsp.source.arrays import as_array
+
 _SPLICE = r"\\[ \t]*+(?:\r\n?|\n)"
 _COMMENT = rf"//(?:[^\r\n\\]++|{_SPLICE}|\\)*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
 _INVISIBLE = r"\ufeff\u200b\x1a"
@@ -33,6 +35,7 @@ class Lexed:
     """The words of a file. Their places are worked out only if someone asks."""
 
     def __init__(self, text: str) -> None:
+        self.text = text
         self._parts = _IN_FILE.split(text)  # "", gap, word, "", gap, word, ...
         self.words: list[str] = self._parts[2::3]
         while self.words and not self.words[-1]:
@@ -40,7 +43,7 @@ class Lexed:
 
     @cached_property
     def _part_ends(self) -> np.ndarray:
-        return np.fromiter(map(len, self._parts), np.int64, len(self._parts)).cumsum()
+        return as_array([*map(len, self._parts)]).cumsum()
 
     @cached_property
     def starts(self) -> np.ndarray:

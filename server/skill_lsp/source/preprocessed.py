@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from skill_lsp.source.arrays import as_array
 from skill_lsp.source.lexer import Lexed
 from skill_lsp.source.text import Span
 
@@ -35,15 +36,19 @@ class Preprocessed:
     def macros_behind(self, words: np.ndarray) -> list[str]:
         """For each of these words, the macro whose body supplied it, or ""."""
         origins, written = self._origins[words], self.written.words
-        made = np.flatnonzero(origins < 0)
+        made = (origins < 0).nonzero()[0]
         names = [""] * len(words)
         for place, origin in zip(made.tolist(), origins[made].tolist(), strict=True):
             names[place] = written[~origin]
         return names
 
+    @property
+    def has_expansions(self) -> bool:
+        return min(self.origins, default=0) < 0
+
     @cached_property
     def _origins(self) -> np.ndarray:
-        return np.fromiter(self.origins, np.int64, len(self.origins))
+        return as_array(self.origins)
 
     @cached_property
     def _places(self) -> tuple[np.ndarray, ...]:

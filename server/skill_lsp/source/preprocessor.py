@@ -6,6 +6,7 @@ from itertools import compress, count
 
 from skill_lsp.source.constants import evaluate
 from skill_lsp.source.lexer import Lexed, directive_words, is_name
+from skill_lsp.source.limits import SourceError
 from skill_lsp.source.macros import (
     NOTHING_HIDDEN,
     Expander,
@@ -50,6 +51,8 @@ _parse_short_directive = lru_cache(maxsize=2048)(_parse_directive)
 
 
 def preprocess(text: str) -> Preprocessed:
+    if "\0" in text:
+        raise SourceError("the file is binary, not text")
     return _Preprocessor(Lexed(text)).run()
 
 
@@ -63,7 +66,7 @@ class _Preprocessor:
         self._branch_taken: list[bool] = []  # one for each open conditional
         self._skipping_from: int | None = None  # depth of the conditional that is off
         # Only these need a look; the runs between them are copied whole.
-        self._stops = {word for word in set(written.words) if word[0] == "#"} | set(self._macros)
+        self._stops = {word for word in set(written.words) if word[0] == "#"}.union(self._macros)
 
     def run(self) -> Preprocessed:
         written = self._written.words

@@ -1,13 +1,13 @@
 """A parsed file."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
+from skill_lsp.source.arrays import as_array
 from skill_lsp.source.flatten import flatten
-from skill_lsp.source.limits import SourceError
 from skill_lsp.source.parser import ChunkParser, count_errors, split_chunks
 from skill_lsp.source.preprocessed import Preprocessed
 from skill_lsp.source.preprocessor import preprocess
@@ -33,11 +33,14 @@ class Chunk:
 
 @dataclass(frozen=True, eq=False)
 class Program:
-    text: str
     code: Preprocessed
     chunks: dict[bytes, Chunk]
     # Every unit in order, with its chunk and the byte where that starts in all the words joined.
     placed: dict[Unit, tuple[Chunk, int]]
+
+    @property
+    def text(self) -> str:
+        return self.code.written.text
 
     @property
     def syntax_errors(self) -> int:
@@ -55,23 +58,31 @@ class Program:
     def _word_ends(self) -> np.ndarray:
         words = self.code.words
         sized = words if self.text.isascii() else map(_encode, words)
-        return (np.fromiter(map(len, sized), np.int64, len(words)) + 1).cumsum()
+        return (as_array([*map(len, sized)]) + 1).cumsum()
 
-    def words_at(self, joined_bytes: np.ndarray) -> np.ndarray:
-        """The index of the word at each of these bytes of all the words joined."""
-        ends = self._word_ends
-        return np.minimum(ends.searchsorted(joined_bytes, "right"), len(ends) - 1)
+    def _words_at(self, joined_bytes: np.ndarray) -> np.ndarray:
+        return self._word_ends[:-1].searchsorted(joined_bytes, "right")
+
+    def words_within(self, extents: np.ndarray) -> np.ndarray:
+        """The first and last word for each [start, end) in the bytes of all the words joined."""
+        return self._words_at(extents - [0, 1])
+
+    def macros_at(self, joined_bytes: np.ndarray) -> list[str]:
+        """For each of these places, the macro whose body supplied the word there, or ""."""
+        if not self.code.has_expansions:
+            return [""] * len(joined_bytes)
+        return self.code.macros_behind(self._words_at(joined_bytes))
 
     def unit_words(self, units: Iterable[Unit]) -> np.ndarray:
         """[units, 2]: the first and last word of each."""
         extents = [(*unit.node.byte_range, self.placed[unit][1]) for unit in units]
         places = np.array(extents, np.int64).reshape(-1, 3)
-        return self.words_at(places[:, :2] + places[:, 2:] - [0, 1])
+        return self.words_within(places[:, :2] + places[:, 2:])
 
     def span(self, unit: Unit, extent: tuple[int, int] | None = None) -> Span:
         """The user's text behind a unit, or behind the `byte_range` of a node inside it."""
         start, end = extent or unit.node.byte_range
-        first, last = self.words_at(np.array([start, max(start, end - 1)]) + self.placed[unit][1])
+        first, last = self._words_at(np.array([start, max(start, end - 1)]) + self.placed[unit][1])
         return self.code.span(first, last)
 
 
@@ -81,10 +92,10 @@ def _encode(text: str) -> bytes:
 
 def parse_program(text: str, previous: Program | None = None) -> Program:
     """Chunks unchanged since `previous` are reused. The result is the same without it."""
-    if "\0" in text:
-        raise SourceError("the file is binary, not text")
-    code = preprocess(text)
-    known = previous.chunks if previous else {}
+    return parse_code(preprocess(text), previous.chunks if previous else {})
+
+
+def parse_code(code: Preprocessed, known: Mapping[bytes, Chunk]) -> Program:
     parser = ChunkParser()
     chunks: dict[bytes, Chunk] = {}
     placed: dict[Unit, tuple[Chunk, int]] = {}
@@ -99,4 +110,4 @@ def parse_program(text: str, previous: Program | None = None) -> Program:
             chunks[source] = chunk
             placed.update(dict.fromkeys(chunk.outline.units, (chunk, offset)))
         offset += len(source) + 1
-    return Program(text, code, chunks, placed)
+    return Program(code, chunks, placed)

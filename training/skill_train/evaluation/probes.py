@@ -67,14 +67,14 @@ def probe(model: Path, corpus: Corpus, files: pl.DataFrame) -> dict[str, Any]:
 
 def _removals(model: SkillModel, graph: ProgramGraph, random: np.random.Generator) -> list[float]:
     """The top edges' points; what they, random, most raising and most lowering ones really add."""
-    outputs, by_relation = model.attribute(graph)
+    outputs, by_relation = model.attribute(model.feed(graph))
     points = np.concatenate(by_relation)
     starts = np.cumsum([len(each) for each in by_relation])[:-1]
 
     def added_by(removed: np.ndarray) -> float:
         kept = np.split(~np.isin(np.arange(len(points)), removed), starts)
         edges = tuple(each[:, keep] for each, keep in zip(graph.edges, kept, strict=True))
-        without = model.predict(replace(graph, edges=edges))
+        without = model.predict(model.feed(replace(graph, edges=edges)))
         return float((outputs - without) @ model.calibration.slopes())
 
     top = abs(points).argsort()[-_REMOVED:]
