@@ -2,11 +2,14 @@ import gc
 from pathlib import Path
 
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from skill_lsp.estimate.estimator import Estimator
+from skill_lsp.source.lexer import Lexed
 from skill_lsp.source.program import parse_program
+from skill_lsp.source.static_memory import static_memory
 
 EXAMPLES = [path.read_text() for path in sorted(Path(__file__).parents[2].glob("examples/*.cpp"))]
 ESTIMATOR = Estimator()
@@ -31,6 +34,37 @@ def test_after_any_edits_the_incremental_graph_equals_a_fresh_one(text, edits):
         assert np.array_equal(analysis.source.words, fresh.source.words)
         if fresh.explanation:
             assert analysis.explanation.findings(5) == fresh.explanation.findings(5)
+
+
+FRAGMENTS = st.lists(
+    st.sampled_from([*"\n\r \\/*\"'#R()x1.e+<>я", "//", "/*", "*/", 'R"x(', ')x"', "u8"]),
+    max_size=25,
+).map("".join)
+
+
+@settings(max_examples=1500, derandomize=True, deadline=None, database=None)
+@given(FRAGMENTS, FRAGMENTS, FRAGMENTS, FRAGMENTS)
+def test_mended_words_equal_fresh_ones(head, old, new, tail):
+    mended, fresh = Lexed(head + new + tail, Lexed(head + old + tail)), Lexed(head + new + tail)
+    assert mended.words == fresh.words
+    assert [*mended.starts, *mended.ends] == [*fresh.starts, *fresh.ends]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "size"),
+    [
+        ("return 0", "return 1", None),
+        ("N = 10", "N = 20", 80),
+        ("return 0", "static char b[N]; return 0", 50),
+        ("int f() {}", "struct S { int b[N]; } f;", 80),
+    ],
+)
+def test_array_sizes_are_worked_out_again_only_if_an_edit_could_change_them(old, new, size):
+    text = "const int N = 10; int f() {} int a[N]; int main() { return 0; }"
+    program = parse_program(text)
+    before = static_memory(program)
+    after = static_memory(parse_program(text.replace(old, new), program), before)
+    assert after is before if size is None else after.total_bytes == size
 
 
 def test_an_analysis_is_freed_without_the_garbage_collector():

@@ -89,10 +89,11 @@ def test_every_prefix_of_a_file_can_be_measured():
 
 def test_the_largest_array_is_blamed_when_the_total_exceeds_the_limit():
     text = "/*🎈*/ char small[56 << 20];\r\nint large[50][1 << 20];"
-    memory = static_memory(parse_program(text))
+    program = parse_program(text)
+    memory = static_memory(program)
     assert memory.culprit(256) is None
     array = memory.culprit(255)
-    assert text[slice(*array.span)] == "large"
+    assert text[slice(*program.span(array.unit, array.extent))] == "large"
     assert (array.dimensions, array.element_bytes) == ((50, 1 << 20), 4)
     assert [format_size(n) for n in (12, 1536, memory.total_bytes)] == [
         "12 bytes",

@@ -42,7 +42,8 @@ def hardness(pooled: np.ndarray) -> np.ndarray:
 
 def _clip(values: np.ndarray, low: float, high: float) -> np.ndarray:
     """NumPy's own spends most of its time checking its arguments."""
-    return np.minimum(np.maximum(values, low), high)
+    clipped: np.ndarray = np.minimum(np.maximum(values, low), high)
+    return clipped
 
 
 @dataclass(frozen=True)

@@ -61,19 +61,19 @@ class Estimator:
     def analyse(
         self, text: str, previous: Program | None = None, explain: bool = False
     ) -> Analysis:
-        """`previous`, an earlier version or a similar file, saves time and changes nothing."""
-        known = dict(previous.chunks) if previous else {}
+        """`previous`, an earlier version, saves time and changes nothing."""
+        earlier, known = (previous.code, dict(previous.chunks)) if previous else (None, {})
         try:
-            *_, analysis = self.steps(self.preprocess(text), known, explain)
+            *_, analysis = self.steps(self.preprocess(text, earlier), known, explain)
         except SourceError as error:
             return Analysis(Assessment("error", str(error)))
         assert analysis is not None
         return analysis
 
-    def preprocess(self, text: str) -> Preprocessed:
+    def preprocess(self, text: str, earlier: Preprocessed | None = None) -> Preprocessed:
         """Raises `SourceError`, as `steps` does."""
         refuse_oversized(len(text), self.size_limit)
-        return preprocess(text)
+        return preprocess(text, earlier)
 
     def steps(
         self, code: Preprocessed, known: dict[bytes, Chunk], explain: bool

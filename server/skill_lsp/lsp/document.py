@@ -1,24 +1,14 @@
 """One version of an open file, and the way from places in earlier versions to places in it."""
 
-from bisect import bisect_left
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
 
 from pygls.uris import to_fs_path
 
 from skill_lsp.lsp.connection import Json
-from skill_lsp.source.text import ColumnUnit, LineIndex, Position, Span
+from skill_lsp.source.text import ColumnUnit, Edit, LineIndex, Position, Span, difference
 
 _REMEMBERED_EDITS = 500
-
-
-class Edit(NamedTuple):
-    """`removed` characters at `start` gave way to `inserted` others."""
-
-    start: int
-    removed: int
-    inserted: int
 
 
 def path_of(uri: str) -> Path | None:
@@ -54,7 +44,8 @@ class Document:
         start, end = 0, len(self.text)
         if extent := change.get("range"):
             start, end = sorted((self.offset(extent["start"]), self.offset(extent["end"])))
-        edit = _narrowed(start, self.text[start:end], change["text"])
+        # Some editors send a whole line, or the whole text, for one key.
+        edit = difference(self.text[start:end], change["text"], start)
         return replace(
             self,
             version=version,
@@ -86,15 +77,3 @@ class Document:
             elif offset >= start:
                 return None
         return offset
-
-
-def _narrowed(start: int, old: str, new: str) -> Edit:
-    """Some editors send a whole line, or the whole text, for one key."""
-    head = _common_prefix(old, new)
-    tail = _common_prefix(old[head:][::-1], new[head:][::-1])
-    return Edit(start + head, len(old) - head - tail, len(new) - head - tail)
-
-
-def _common_prefix(one: str, other: str) -> int:
-    lengths = range(1, min(len(one), len(other)) + 1)
-    return bisect_left(lengths, True, key=lambda length: not one.startswith(other[:length]))

@@ -55,10 +55,9 @@ class _Hover:
         if chain and (here := self._now(chain.here)):
             yield here, self._chain(chain)
         for array in self._snapshot.memory.arrays:
-            is_used_here = chain and array.span in chain.uses
-            if (is_used_here or array.span.covers(then)) and (
-                here := self._now(chain.here if chain else array.span)
-            ):
+            name = self._snapshot.span_of(array)
+            is_about_it = name.covers(then) or (chain and name in chain.uses)
+            if is_about_it and (here := self._now(chain.here if chain else name)):
                 yield here, self._size(array)
         if chain or not explanation:
             yield from self._values()

@@ -13,8 +13,7 @@ from skill_lsp.lsp.document import Document
 from skill_lsp.lsp.settings import Settings
 from skill_lsp.runtime import ModelError
 from skill_lsp.source.limits import SourceError, refuse_oversized
-from skill_lsp.source.program import Program
-from skill_lsp.source.static_memory import StaticMemory, static_memory
+from skill_lsp.source.static_memory import StaticArray, StaticMemory, static_memory
 from skill_lsp.source.text import Span
 
 if TYPE_CHECKING:
@@ -42,6 +41,10 @@ class Snapshot:
     def lacks_evidence(self) -> bool:
         return self.estimate is not None and self.analysis.explanation is None
 
+    def span_of(self, array: StaticArray) -> Span:
+        assert self.analysis.program is not None
+        return self.analysis.program.span(array.unit, array.extent)
+
     def outlasts(self, newer: "Snapshot") -> bool:
         """Whether this estimate should stay, because a small edit has broken the syntax."""
         before, after = self.analysis.program, newer.analysis.program
@@ -68,17 +71,18 @@ def _is_starting_a_statement(document: Document) -> bool:
 
 
 def take_snapshot(
-    document: Document, configuration: Configuration, previous: Program | None, explain: bool
+    document: Document, configuration: Configuration, previous: Snapshot | None, explain: bool
 ) -> Snapshot:
     """Never raises: whatever goes wrong becomes the reason why there is no estimate."""
     text, settings = document.text, configuration.settings
     try:
         refuse_oversized(len(text.encode(errors="replace")), settings.size_limit)
-        analysis = configuration.analyser().estimator.analyse(text, previous, explain)
+        program = previous.analysis.program if previous else None
+        analysis = configuration.analyser().estimator.analyse(text, program, explain)
         if analysis.source is None:
             return Snapshot(document, analysis)
         findings = analysis.explanation.findings(settings.findings) if analysis.explanation else []
-        memory = static_memory(analysis.source.program)
+        memory = static_memory(analysis.source.program, previous.memory if previous else None)
         return Snapshot(document, analysis, analysis.source.main_name(), memory, tuple(findings))
     except (ModelError, SourceError) as error:
         reason = str(error)

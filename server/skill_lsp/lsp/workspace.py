@@ -25,7 +25,6 @@ from skill_lsp.lsp.memory import collect_young_garbage, release_freed_memory
 from skill_lsp.lsp.panel import STATUS_NOTIFICATION, status
 from skill_lsp.lsp.scheduler import Scheduler
 from skill_lsp.lsp.snapshot import Snapshot, View, take_snapshot
-from skill_lsp.source.program import Program
 from skill_lsp.source.text import LineIndex
 from skill_lsp.trace.errors import ForecastError
 from skill_lsp.trace.samples import find_limits
@@ -62,7 +61,7 @@ class OpenFile:
     snapshot: Snapshot | None = None
     explained: Snapshot | None = None
     is_held: bool = False
-    program: Program | None = None
+    newest: Snapshot | None = None  # even while an older one is held
     reported: Document | None = None
     stated_memory_mb: int | None = None
 
@@ -171,9 +170,8 @@ class Workspace:
         if not file.has_read_limit:
             file.has_read_limit = True
             file.stated_memory_mb = _stated_memory_mb(document.uri)
-        _outdated = file.snapshot, file.program  # freed only after the publication
-        snapshot = take_snapshot(document, self._configuration, file.program, explain)
-        file.program = snapshot.analysis.program
+        _outdated = file.snapshot, file.newest  # freed only after the publication
+        snapshot = file.newest = take_snapshot(document, self._configuration, file.newest, explain)
         may_hold = may_hold and document is not saved
 
         with self._lock:

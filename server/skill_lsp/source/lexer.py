@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from skill_lsp.source.arrays import as_array
+from skill_lsp.source.text import difference
 
 _SPLICE = r"\\[ \t]*+(?:\r\n?|\n)"
 _COMMENT = rf"//(?:[^\r\n\\]++|{_SPLICE}|\\)*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
@@ -32,26 +33,55 @@ _IN_DIRECTIVE = re.compile(rf"({_GAP})({_TOKEN}|##|.|\Z)", re.DOTALL)
 
 
 class Lexed:
-    """The words of a file. Their places are worked out only if someone asks."""
+    """The words of a file. With an earlier version, only those near the change are read again."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, earlier: "Lexed | None" = None) -> None:
         self.text = text
+        if earlier:
+            self.words, self._places = _mend(earlier, text)
+            return
         self._parts = _IN_FILE.split(text)  # "", gap, word, "", gap, word, ...
-        self.words: list[str] = self._parts[2::3]
+        self.words = self._parts[2::3]
         while self.words and not self.words[-1]:
             self.words.pop()
 
     @cached_property
-    def _part_ends(self) -> np.ndarray:
-        return as_array([*map(len, self._parts)]).cumsum()
+    def _places(self) -> np.ndarray:
+        """[2, words], worked out only if someone asks."""
+        ends = as_array([*map(len, self._parts[: 3 * len(self.words)])]).cumsum()
+        return np.array([ends[1::3], ends[2::3]])
 
-    @cached_property
+    @property
     def starts(self) -> np.ndarray:
-        return self._part_ends[1::3]
+        return self._places[0, :]
 
-    @cached_property
+    @property
     def ends(self) -> np.ndarray:
-        return self._part_ends[2::3]
+        return self._places[1, :]
+
+
+def _mend(earlier: Lexed, text: str) -> tuple[list[str], np.ndarray]:
+    """No word depends on the text before it, nor on any past the end of its last line."""
+    start, removed, inserted = difference(earlier.text, text)
+    ends, shift = earlier.ends, inserted - removed
+    kept = int(ends.searchsorted(text.rfind("\n", 0, start), "right"))
+    resumed = len(ends)
+    words: list[str] = []
+    places: list[int] = []
+    for match in _IN_FILE.finditer(text, ends.item(kept - 1) if kept else 0):
+        if match[2]:
+            words.append(match[2])
+            places += match.span(2)
+        if match.end() >= start + inserted:
+            twin = int(ends.searchsorted(match.end() - shift))
+            if twin < len(ends) and ends[twin] == match.end() - shift:
+                resumed = twin + 1
+                break
+    old, new = earlier._places, as_array(places).reshape(-1, 2).T
+    return (
+        earlier.words[:kept] + words + earlier.words[resumed:],
+        np.concatenate([old[:, :kept], new, old[:, resumed:] + shift], axis=1),
+    )
 
 
 def directive_words(directive: str) -> list[tuple[str, str]]:

@@ -50,10 +50,10 @@ def _parse_directive(text: str) -> _Directive:
 _parse_short_directive = lru_cache(maxsize=2048)(_parse_directive)
 
 
-def preprocess(text: str) -> Preprocessed:
+def preprocess(text: str, earlier: Preprocessed | None = None) -> Preprocessed:
     if "\0" in text:
         raise SourceError("the file is binary, not text")
-    return _Preprocessor(Lexed(text)).run()
+    return _Preprocessor(Lexed(text, earlier.written if earlier else None)).run()
 
 
 class _Preprocessor:

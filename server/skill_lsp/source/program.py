@@ -57,8 +57,9 @@ class Program:
     @cached_property
     def _word_ends(self) -> np.ndarray:
         words = self.code.words
-        sized = words if self.text.isascii() else map(_encode, words)
-        return (as_array([*map(len, sized)]) + 1).cumsum()
+        sized = words if all(map(bytes.isascii, self.chunks)) else map(_encode, words)
+        ends: np.ndarray = (as_array([*map(len, sized)]) + 1).cumsum()
+        return ends
 
     def _words_at(self, joined_bytes: np.ndarray) -> np.ndarray:
         return self._word_ends[:-1].searchsorted(joined_bytes, "right")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from skill_lsp.source.program import Program
 from skill_lsp.source.symbols import Symbols
-from skill_lsp.source.syntax import ANY_OBJECT, Syntax
+from skill_lsp.source.syntax import ANY_OBJECT, Syntax, Variable
 from skill_lsp.source.units import Role, Unit
 
 # The standard library calls these on the file's own types, and so does a range-for.
@@ -91,7 +91,7 @@ class _Search:
     def _named_by(self, unit: Unit, syntax: Syntax) -> set[tuple[str, str]]:
         scope = unit.class_name or unit.scope
         found = set()
-        for name, qualifier in {reference[1:] for reference in syntax.references}:
+        for name, qualifier in syntax.outside_names:
             if qualifier != ANY_OBJECT:
                 home = self._symbols.home(name, qualifier, scope)
                 if home is not None:
@@ -102,38 +102,36 @@ class _Search:
         in_class = unit.scope in self._symbols.classes  # where a call may be virtual
         facts = {
             ("named", name)
-            for _, name, qualifier in syntax.references
+            for name, qualifier in syntax.outside_names
             if qualifier == ANY_OBJECT or in_class
         }
         if unit.class_name:
             facts.add(("class", unit.class_name))
         if self._tracks_operators:
-            facts.update(("named", label) for label in set(syntax.labels) if not label.isalnum())
+            facts.update(("named", sign) for sign in syntax.signs)
             facts.update(self._operands(unit, syntax))
         return facts
 
     def _operands(self, unit: Unit, syntax: Syntax) -> Iterator[tuple[str, str]]:
         """(operator, type) for each variable that is itself an operand, as `v` in `cin >> v`."""
         symbols = self._symbols
-        variables = dict(syntax.variables)
-        for node, name, qualifier in syntax.references:
+        outside: dict[tuple[str, str | None], Variable] = {}
+        for name, qualifier in syntax.outside_names:
             home = symbols.home(name, qualifier, unit.scope)
             if home is not None:
                 owner = self._program.syntax(symbols.declared[home, name][0], self._punctuation)
                 if variable := owner.exports.get((home, name)):
-                    variables[node] = variable
+                    outside[name, qualifier] = variable
         outer = self._program.syntax(unit.container or unit, self._punctuation).exports
-        in_sight = (*variables.values(), *outer.values())
+        in_sight = {*syntax.variables.values(), *outside.values(), *outer.values()}
         generic = {each.name for each in in_sight if each.kind == "type parameter"}
-        for node, variable in variables.items():
+        for operator, operand in syntax.operands:
+            variable = operand if isinstance(operand, Variable) else outside.get(operand)
             # `a + n` on an array of pairs adds no pairs, and one template's T is not another's.
-            if variable.kind.endswith(("]", "*")) or variable.type_name in generic:
-                continue
-            for beside in (node - 1, node + 1):
-                if syntax.fields[beside : beside + 1] == ["operator"] and (
-                    syntax.parents[beside] == syntax.parents[node]
-                ):
-                    yield syntax.labels[beside], symbols.real_type(variable.type_name)
+            if variable and not (
+                variable.kind.endswith(("]", "*")) or variable.type_name in generic
+            ):
+                yield operator, symbols.real_type(variable.type_name)
 
     def add_initialisers(self) -> None:
         """A global that nothing names still counts if making it does some of the program's work.

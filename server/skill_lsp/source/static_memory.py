@@ -11,7 +11,6 @@ from skill_lsp.source.layout import Sizes
 from skill_lsp.source.lookup import Place, has_specifier
 from skill_lsp.source.program import Program
 from skill_lsp.source.symbols import Symbols
-from skill_lsp.source.text import Span
 from skill_lsp.source.units import Role, Unit
 
 DEFAULT_MEMORY_LIMIT_MB = 256
@@ -23,7 +22,8 @@ class StaticArray:
     """A global or `static` array, `bitset`, `std::array`, or object that holds one."""
 
     name: str
-    span: Span  # of the name in its declaration
+    unit: Unit
+    extent: tuple[int, int]  # of the name in its declaration; `Program.span` finds the text
     size_bytes: int | None  # None: its type or a bound is not known
     dimensions: tuple[int, ...] = ()  # empty unless declared as a plain array
 
@@ -38,6 +38,7 @@ class StaticArray:
 @dataclass(frozen=True)
 class StaticMemory:
     arrays: tuple[StaticArray, ...]  # in the order written, unused ones too
+    basis: tuple[object, ...] = ()  # all of the program that the sizes depend on
 
     @property
     def total_bytes(self) -> int:
@@ -59,10 +60,12 @@ def format_size(size_bytes: float) -> str:
     return f"{size_bytes:.0f} bytes"
 
 
-def static_memory(program: Program, symbols: Symbols | None = None) -> StaticMemory:
+def static_memory(program: Program, earlier: StaticMemory | None = None) -> StaticMemory:
     """Sizes are those of g++ on 64-bit Linux. Broken code gives what can still be worked out."""
-    symbols = symbols or Symbols(program)
-    sizes = Sizes()
+    basis = _basis(program)
+    if earlier and earlier.basis == basis:
+        return earlier
+    symbols, sizes = Symbols(program), Sizes()
     scopes: dict[str, Place] = {}
     arrays = []
     for unit in program.placed:
@@ -84,9 +87,20 @@ def static_memory(program: Program, symbols: Symbols | None = None) -> StaticMem
                 except (Unknown, RecursionError):
                     is_array = "[]" in declared.shape
                 if is_array:
-                    span = program.span(unit, declared.name.byte_range)
-                    arrays.append(StaticArray(plain_name(declared.name), span, size, dimensions))
-    return StaticMemory(tuple(arrays))
+                    name, extent = plain_name(declared.name), declared.name.byte_range
+                    arrays.append(StaticArray(name, unit, extent, size, dimensions))
+    return StaticMemory(tuple(arrays), basis)
+
+
+def _basis(program: Program) -> tuple[object, ...]:
+    """Most edits are inside a function. Without a `static`, it matters only for hiding a name."""
+    units = (
+        (unit.scope, unit.names)
+        if unit.role is Role.FUNCTION and not unit.container and b"static " not in chunk.source
+        else unit
+        for unit, (chunk, _) in program.placed.items()
+    )
+    return (*units, *program.outer_scopes())
 
 
 def _static_declarations(unit: Unit, place: Place) -> Iterator[tuple[Node, Place]]:

@@ -1,6 +1,8 @@
 """One unit's syntax tree as flat lists."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import compress, count
 
 from tree_sitter import Node
 
@@ -24,7 +26,7 @@ class Variable:
 Reference = tuple[int, str, str | None]
 
 
-@dataclass(slots=True)
+@dataclass
 class Syntax:
     """Nodes in pre-order; node 0 is the unit. Offsets are bytes of the parsed chunk."""
 
@@ -38,3 +40,24 @@ class Syntax:
     references: list[Reference] = field(default_factory=list)
     exports: dict[tuple[str, str], Variable] = field(default_factory=dict)  # by scope and name
     class_body: int = 0
+
+    @cached_property
+    def outside_names(self) -> set[tuple[str, str | None]]:
+        """The distinct names and qualifiers of `references`."""
+        return {reference[1:] for reference in self.references}
+
+    @cached_property
+    def signs(self) -> set[str]:
+        """The labels that could be operators."""
+        return {label for label in set(self.labels) if not label.isalnum()}
+
+    @cached_property
+    def operands(self) -> set[tuple[str, Variable | tuple[str, str | None]]]:
+        """Each operator with a variable or outside name that is itself its operand."""
+        named = self.variables | {reference[0]: reference[1:] for reference in self.references}
+        return {
+            (self.labels[sign], named[node])
+            for sign in compress(count(), map("operator".__eq__, self.fields))
+            for node in (sign - 1, sign + 1)
+            if node in named and self.parents[node] == self.parents[sign]
+        }

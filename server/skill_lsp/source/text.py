@@ -1,7 +1,7 @@
 """Places in the user's text: character offsets, and the lines and columns that editors count."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from typing import Literal, NamedTuple
 
 ColumnUnit = Literal["utf-8", "utf-16", "utf-32"]
@@ -26,6 +26,26 @@ class Position(NamedTuple):
 
     line: int
     character: int
+
+
+class Edit(NamedTuple):
+    """`removed` characters at `start` gave way to `inserted` others."""
+
+    start: int
+    removed: int
+    inserted: int
+
+
+def difference(old: str, new: str, offset: int = 0) -> Edit:
+    """The smallest single edit between two texts that start at `offset`."""
+    head = _common_prefix(old, new)
+    tail = _common_prefix(old[head:][::-1], new[head:][::-1])
+    return Edit(offset + head, len(old) - head - tail, len(new) - head - tail)
+
+
+def _common_prefix(one: str, other: str) -> int:
+    lengths = range(1, min(len(one), len(other)) + 1)
+    return bisect_left(lengths, True, key=lambda length: not one.startswith(other[:length]))
 
 
 class LineIndex:
