@@ -1,6 +1,5 @@
 """Groups edges into findings: sentences about the code, in rating points."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,7 +40,8 @@ class Findings:
         # A subtoken has no place in the text, so its edge lies where the name does.
         self.ends[1] = np.where(self.relations == _SUBTOKEN, self.ends[0], self.ends[1])
         here, there = parts.owners[self.ends]
-        carries = (self.relations == _LAST_USE) & (here != there)
+        self._is_inside = here == there
+        carries = (self.relations == _LAST_USE) & ~self._is_inside
         # The statement that each edge counts towards: for a variable, that of the later use.
         self.statements: np.ndarray = np.where(carries, here, there)
         self._groups = np.where(carries, len(parts.owners) + np.arange(len(there)), there)
@@ -53,34 +53,32 @@ class Findings:
         """By size, but with the strongest raising and the strongest lowering one both included."""
         order = self._totals.argsort(kind="stable")
         looked_at = _CANDIDATES * limit
-        sides = [self._distinct(order[::-1][:looked_at], 1), self._distinct(order[:looked_at], -1)]
-        heads = [next(side, None) for side in sides]
-        chosen: list[Finding] = []
-        subjects: set[str] = set()
-        while len(chosen) < limit and any(heads):
-            sizes = [abs(head.points) if head else 0 for head in heads]
-            side = sizes.index(max(sizes))
-            if len(chosen) == 1 and all(heads):
-                side = int(chosen[0].points > 0)
-            if (finding := heads[side]) and finding.subject not in subjects:
-                subjects.add(finding.subject)
-                chosen.append(finding)
-            heads[side] = next(sides[side], None)
-        return sorted(chosen, key=lambda finding: -abs(finding.points))
+        sides = [self._queue(order[::-1][:looked_at], 1), self._queue(order[:looked_at], -1)]
+        chosen: dict[str, Finding] = {}
+        while len(chosen) < limit and any(sides):
+            if len(chosen) == 1 and all(sides):
+                side = sides[next(iter(chosen.values())).points > 0]
+            else:
+                side = max(sides, key=lambda queue: abs(queue[-1][1]) if queue else 0)
+            finding = self._describe(*side.pop())
+            chosen.setdefault(finding.subject, finding)
+        return sorted(chosen.values(), key=lambda finding: -abs(finding.points))
 
-    def _distinct(self, groups: np.ndarray, sign: int) -> Iterator[Finding]:
-        for group in groups.tolist():
-            if round(self._totals[group]) * sign <= 0:
-                return
-            members = np.flatnonzero(self._groups == group)
-            strengths = self._points[members] * sign
-            # An edge that comes from the statement before would draw the eye to the wrong line.
-            inside = strengths * (self._parts.owners[self.ends[:, members]] == group).all(axis=0)
-            best = (inside if inside.max() > 0 else strengths).argmax()
-            yield self._describe(group, members[best])
+    def _queue(self, groups: np.ndarray, sign: int) -> list[tuple[int, int]]:
+        """The groups whose points have this sign, with those points; the first comes last."""
+        pairs = zip(groups.tolist(), map(round, self._totals[groups].tolist()), strict=True)
+        return [(group, points) for group, points in pairs if points * sign > 0][::-1]
 
-    def _describe(self, group: int, edge: int) -> Finding:
-        parts = self._parts
+    def _strongest_edge(self, group: int, points: int) -> int:
+        members = (self._groups == group).nonzero()[0]
+        strengths = self._points[members] * (1 if points > 0 else -1)
+        # An edge that comes from the statement before would draw the eye to the wrong line.
+        inside = strengths * self._is_inside[members]
+        best = inside.argmax()
+        return int(members[best if inside[best] > 0 else strengths.argmax()])
+
+    def _describe(self, group: int, points: int) -> Finding:
+        parts, edge = self._parts, self._strongest_edge(group, points)
         relation = int(self.relations[edge])
         ends = self.ends[:, edge].tolist()
         source, target = map(parts.head, ends)
@@ -98,7 +96,6 @@ class Findings:
             subject = f"The {parts.noun(group)} `{excerpt}`"
             detail = self._detail(relation, ends, excerpt, place)
             sentence = f"{subject} on line {parts.line(place)}{detail}"
-        points = round(self._totals[group])
         text = f"{sentence}: {points:+}"
         return Finding(RELATIONS[relation], source, target, points, subject, text)
 

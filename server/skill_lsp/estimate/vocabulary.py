@@ -1,10 +1,11 @@
 """The labels and patterns that a model knows."""
 
 from collections.abc import Mapping, Sequence
-from itertools import chain, repeat
+from itertools import repeat
 
 import numpy as np
 
+from skill_lsp.source.arrays import as_array
 from skill_lsp.source.syntax import STORAGES
 
 
@@ -29,10 +30,7 @@ class Vocabulary:
 
     def encode(self, columns: Sequence[Sequence[str]]) -> np.ndarray:
         """[known columns, nodes]. Columns past the known ones are left out."""
-        numbered = (
-            map(numbers.get, labels, repeat(unknown))
-            for numbers, unknown, labels in zip(self._numbers, self.unknown, columns, strict=False)
-        )
-        shape = len(self.unknown), len(columns[0])
-        flat = np.fromiter(chain.from_iterable(numbered), np.int64, shape[0] * shape[1])
-        return flat.reshape(shape)
+        numbered: list[int] = []
+        for numbers, unknown, labels in zip(self._numbers, self.unknown, columns, strict=False):
+            numbered += map(numbers.get, labels, repeat(unknown))
+        return as_array(numbered).reshape(len(self.unknown), len(columns[0]))

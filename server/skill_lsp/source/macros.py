@@ -60,12 +60,12 @@ class Expander:
 
     def __init__(self, macros: Mapping[str, Macro]) -> None:
         self._macros = macros
-        self._steps = 0
+        self.steps = 0
         self.call_ends: dict[int, int] = {}  # a written macro name -> its closing bracket
 
     def spend(self, steps: int) -> None:
-        self._steps += steps
-        if self._steps > _STEPS:
+        self.steps += steps
+        if self.steps > _STEPS:
             raise SourceError(_TOO_LONG)
 
     def plain_body(self, name: str) -> tuple[str, ...] | None:

@@ -17,6 +17,7 @@ class Preprocessed:
     written: Lexed
     call_ends: dict[int, int]
     includes: list[str]  # with their brackets or quotes
+    has_expansions: bool
 
     def span(self, first: int, last: int) -> Span:
         """The text behind words `first` to `last`. A macro's own words stand for its call."""
@@ -41,10 +42,6 @@ class Preprocessed:
         for place, origin in zip(made.tolist(), origins[made].tolist(), strict=True):
             names[place] = written[~origin]
         return names
-
-    @property
-    def has_expansions(self) -> bool:
-        return min(self.origins, default=0) < 0
 
     @cached_property
     def _origins(self) -> np.ndarray:

@@ -91,7 +91,10 @@ class _Preprocessor:
         words += written[self._position :]
         origins += range(self._position, len(written))
         refuse_too_long(words)
-        return Preprocessed(words, origins, self._written, self._expander.call_ends, self._includes)
+        call_ends, has_expansions = self._expander.call_ends, self._expander.steps > 0
+        return Preprocessed(
+            words, origins, self._written, call_ends, self._includes, has_expansions
+        )
 
     def _next_token(self) -> Token | None:
         written = self._written.words

@@ -59,6 +59,7 @@ class _Saved(NamedTuple):
     """The forward pass's values that the backward pass needs."""
 
     layers: list[tuple[RelationalLayer, str, str]]  # with its messages and its update
+    message_weights: str  # [M, D]
     values: str
     weights: str
     mass: str
@@ -81,10 +82,12 @@ def forward(op: Builder, network: SkillNetwork) -> tuple[str, _Saved]:
     # Sums are products with ones here and below, which is several times faster than ReduceSum.
     summed = op("MatMul", table.new_ones(1, columns), vectors)
     initial = states = op("Reshape", summed, [-1, table.shape[1]])
+    # Once for all layers, since a product that broadcasts takes three times as long.
+    message_weights = op("MatMul", "weights", table.new_ones(1, table.shape[1]))
     layers = []
     for layer in network.relational_layers():
         messages = op("Gather", _times_each(op, states, layer.relations), "outboxes")
-        loop, weighted = op.linear(states, layer.loop), op("Mul", messages, "weights")
+        loop, weighted = op.linear(states, layer.loop), op("Mul", messages, message_weights)
         update = op("Relu", op("ScatterND", loop, "targets", weighted, reduction="add"))
         layers.append((layer, messages, update))
         states = op("Add", states, update)
@@ -93,7 +96,7 @@ def forward(op: Builder, network: SkillNetwork) -> tuple[str, _Saved]:
     weights = op("Sigmoid", op.linear(both, network.weight))
     total, mass = op("Gemm", weights, values, transA=1), op("ReduceSum", weights)
     shifted, mean = op("Add", total, 1.0), op("Div", total, mass)
-    largest = op("ReduceMax", values, [0])
+    largest = op("Reshape", op("ReduceMax", op("Transpose", values), [1]), [1, -1])  # the quick way
     pools = [op("Log", shifted), mean, largest][: 2 + network.pools_maximum]
     hidden = op("Relu", op.linear(op("Concat", *pools, axis=1), network.hidden))
     outputs = op.linear(hidden, network.output)
@@ -101,7 +104,8 @@ def forward(op: Builder, network: SkillNetwork) -> tuple[str, _Saved]:
     if network.patterns is not None:
         patterns = _read_patterns(op, network.patterns)
         outputs = op("Add", outputs, op("Div", patterns.total, patterns.root))
-    return outputs, _Saved(layers, values, weights, mass, shifted, mean, largest, hidden, patterns)
+    pooled = values, weights, mass, shifted, mean, largest
+    return outputs, _Saved(layers, message_weights, *pooled, hidden, patterns)
 
 
 def _backward(op: Builder, network: SkillNetwork, saved: _Saved) -> str:
@@ -138,7 +142,7 @@ def _backward(op: Builder, network: SkillNetwork, saved: _Saved) -> str:
         if depth:
             d_sent = op("Gather", _times_each(op, d_update, layer.relations.mT), inboxes)
             d_loop = op("Gemm", d_update, layer.loop.weight, d_states)
-            rows, weighted = op("Unsqueeze", sources, [1]), op("Mul", d_sent, "weights")
+            rows, weighted = op("Unsqueeze", sources, [1]), op("Mul", d_sent, saved.message_weights)
             d_states = op("ScatterND", d_loop, rows, weighted, reduction="add")
     sums = op("Gemm", to_gate.new_ones(1, width), op("Sum", *products), transB=1)
     return op("Squeeze", sums, [0])
