@@ -14,7 +14,7 @@ from skill_train.rating.objective import Mix
 class Recipe:
     """Each value was chosen on validation authors; the model card has the comparisons."""
 
-    shape: Shape = field(default=Shape(width=16, layers=2, pooled=48, dropout=0.0))
+    shape: Shape = field(default=Shape(width=16, layers=1, pooled=48, dropout=0.0))
     refinements: Refinements = field(default=Refinements(False, maximum=True, label_rate=4.0))
     schedule: Schedule = field(default=Schedule(steps=8000, learning_rate=8e-3))
     mix: Mix = field(default=Mix())
