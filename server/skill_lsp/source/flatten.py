@@ -1,5 +1,7 @@
 """Walks a unit's parse tree into a `Syntax`. No loop of the analysis runs more often."""
 
+from functools import cache
+
 from tree_sitter import Node
 
 from skill_lsp.source.parser import FIELD_NAMES, KIND_NAMES, NAMED_KINDS
@@ -20,9 +22,22 @@ _AS_CONSTRUCTOR_CALL = {
     "parameter_declaration": "call_expression",
 }
 _LONGEST_LABEL = 32
-_WITHOUT_PUNCTUATION = {
-    number: "" if kind in _PUNCTUATION else kind for number, kind in KIND_NAMES.items()
-}
+# What a node of some kind is as a leaf, and as a parent.
+_TOKEN, _LITERAL, _NAME = range(3)
+_WHOLE, _PLAIN, _WRAPPER, _NOTABLE = range(4)
+
+
+@cache
+def _treatments(punctuation: bool) -> dict[int, tuple[str, int, int] | None]:
+    """By the number of a kind: its name and the two above, or None if it is dropped."""
+    as_parent = dict.fromkeys(_ONE_TOKEN, _WHOLE) | dict.fromkeys(NOTABLE_KINDS, _NOTABLE)
+    as_parent |= dict.fromkeys(() if punctuation else _WRAPPERS, _WRAPPER)
+    treatments: dict[int, tuple[str, int, int] | None] = {}
+    for number, kind in KIND_NAMES.items():
+        as_leaf = _TOKEN if number not in NAMED_KINDS else _NAME if kind in _NAMES else _LITERAL
+        is_kept = punctuation or kind not in _PUNCTUATION
+        treatments[number] = (kind, as_leaf, as_parent.get(kind, _PLAIN)) if is_kept else None
+    return treatments
 
 
 def flatten(unit: Unit, chunk: bytes, punctuation: bool) -> Syntax:
@@ -32,24 +47,25 @@ def flatten(unit: Unit, chunk: bytes, punctuation: bool) -> Syntax:
     labels, kinds, fields, parents = syntax.labels, syntax.kinds, syntax.fields, syntax.parents
     extents, tokens = syntax.extents, syntax.tokens
     methods = {method.id for method in unit.methods}
-    kept = KIND_NAMES if punctuation else _WITHOUT_PUNCTUATION
-    wrappers = frozenset() if punctuation else _WRAPPERS
-    text = chunk.decode("latin-1") if chunk.isascii() else None
-    visit_name = scopes.visit_name
+    treatments = _treatments(punctuation)
+    text = chunk.decode() if chunk.isascii() else None
     cursor = unit.node.walk()
     index, parent, inherited = 0, -1, ""
     above: list[tuple[int, str, bool]] = []  # parent, inherited field, whether a scope opened
     while True:
         node: Node = cursor.node  # type: ignore[assignment]
-        kind = kept[kind_id := node.kind_id]
-        if kind and not (methods and node.id in methods):
-            place = inherited or FIELD_NAMES[cursor.field_id]
+        treatment = treatments[node.kind_id]
+        if treatment is not None and not (methods and node.id in methods):
+            kind, as_leaf, as_parent = treatment
+            place = inherited or FIELD_NAMES[cursor.field_id or 0]
             children = node.child_count
-            if children and kind not in _ONE_TOKEN:
-                opened = kind in NOTABLE_KINDS and scopes.enter(node, kind, parent)
+            if children and as_parent != _WHOLE:
+                opened = as_parent == _NOTABLE and scopes.enter(node, kind, parent)
                 above.append((parent, inherited, opened))
                 cursor.goto_first_child()
-                if index and (kind in wrappers or (children == 1 and _is_link(cursor.node, kind))):
+                if (
+                    as_parent == _WRAPPER or (children == 1 and _is_link(cursor.node, kind))
+                ) and index:
                     inherited = place
                     continue
                 if scopes.call_end and node.start_byte < scopes.call_end:
@@ -71,15 +87,15 @@ def flatten(unit: Unit, chunk: bytes, punctuation: bool) -> Syntax:
                 parents.append(parent)
                 extents += extent
                 tokens.append(index)
-                if kind_id not in NAMED_KINDS:
+                if as_leaf == _TOKEN:
                     labels.append(kind)
                     kinds.append("token")
                 else:
                     label = text[start:end] if text else chunk[start:end].decode("utf-8", "replace")
                     kinds.append(kind)
-                    if kind in _NAMES:
+                    if as_leaf == _NAME:
                         labels.append(label)
-                        visit_name(index, label, start)
+                        scopes.visit_name(index, label, start)
                     else:
                         labels.append(label[:_LONGEST_LABEL])
                 index += 1
