@@ -11,12 +11,13 @@ from skill_lsp.estimate.abstention import reason_to_abstain
 from skill_lsp.estimate.explanation import Explanation
 from skill_lsp.estimate.model import SkillModel
 from skill_lsp.estimate.results import Assessment, Profile
-from skill_lsp.graph.builder import SourceGraph, build_graph
+from skill_lsp.graph.builder import SourceGraph, counted_units, join_units
 from skill_lsp.graph.similarity import fingerprint, originals
 from skill_lsp.source.limits import FILE_BYTES, SourceError, refuse_oversized
 from skill_lsp.source.preprocessed import Preprocessed
 from skill_lsp.source.preprocessor import preprocess
 from skill_lsp.source.program import Chunk, Program, parse_code
+from skill_lsp.source.symbols import Symbols
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +84,10 @@ class Estimator:
         program = parse_code(code, known)
         known |= program.chunks
         yield None
-        source = build_graph(program, model.settings)
+        symbols = Symbols(program)
+        units = counted_units(program, symbols, model.settings)
+        yield None
+        source = join_units(program, symbols, units, model.settings.verbose)
         yield None
         if reason := reason_to_abstain(source):
             yield Analysis(Assessment("abstained", reason), source)

@@ -61,8 +61,16 @@ class SourceGraph:
 
 def build_graph(program: Program, settings: GraphSettings = GraphSettings()) -> SourceGraph:  # noqa: B008
     symbols = Symbols(program)
-    verbose = settings.verbose
-    units = list(program.placed) if settings.whole_file else live_units(program, symbols, verbose)
+    return join_units(program, symbols, counted_units(program, symbols, settings), settings.verbose)
+
+
+def counted_units(program: Program, symbols: Symbols, settings: GraphSettings) -> list[Unit]:
+    if settings.whole_file:
+        return list(program.placed)
+    return live_units(program, symbols, settings.verbose)
+
+
+def join_units(program: Program, symbols: Symbols, units: list[Unit], verbose: bool) -> SourceGraph:
     syntaxes = [program.syntax(unit, verbose) for unit in units]
     sizes = [len(syntax.labels) for syntax in syntaxes]
     if sum(sizes) > limits.GRAPH_NODES:
