@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
-from skill_lsp.source.parser import DECLARATOR, NAME, TYPE
+from skill_lsp.source.parser import DECLARATOR, KIND_NAMES, NAME, TYPE
 
+_DECLARATORS = frozenset(kind for kind in KIND_NAMES.values() if kind.endswith("declarator"))
 _SHAPES = {"array_declarator": "[]", "pointer_declarator": "*", "reference_declarator": "&"}
 _NAME_HOLDERS = frozenset({"qualified_identifier", "template_type", "template_function",
                            "template_method"})  # fmt: skip
@@ -28,7 +29,7 @@ def declared_by(declaration: Node) -> list[Declared]:
     found = []
     for outermost in declaration.children_by_field_id(DECLARATOR):
         node, shape, function = outermost, "", None
-        while (kind := node.type).endswith("declarator"):
+        while (kind := KIND_NAMES[node.kind_id]) in _DECLARATORS:
             if kind == "structured_binding_declarator":
                 found += [Declared(name, shape, None) for name in node.named_children]
                 break

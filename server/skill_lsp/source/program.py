@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 
-from skill_lsp.source.arrays import as_array
 from skill_lsp.source.flatten import flatten
 from skill_lsp.source.parser import ChunkParser, count_errors, split_chunks
 from skill_lsp.source.preprocessed import Preprocessed
@@ -55,14 +54,13 @@ class Program:
         return self.placed[unit][0].syntax(unit, punctuation)
 
     @cached_property
-    def _word_ends(self) -> np.ndarray:
-        words = self.code.words
-        sized = words if all(map(bytes.isascii, self.chunks)) else map(_encode, words)
-        ends: np.ndarray = (as_array([*map(len, sized)]) + 1).cumsum()
-        return ends
+    def _spaces(self) -> np.ndarray:
+        """Where words meet, once they are joined. A literal may hold a space, but never a NUL."""
+        joined = np.frombuffer(_encode("\0".join(self.code.words)), np.uint8)
+        return (joined == 0).nonzero()[0]
 
     def _words_at(self, joined_bytes: np.ndarray) -> np.ndarray:
-        return self._word_ends[:-1].searchsorted(joined_bytes, "right")
+        return self._spaces.searchsorted(joined_bytes)
 
     def words_within(self, extents: np.ndarray) -> np.ndarray:
         """The first and last word for each [start, end) in the bytes of all the words joined."""

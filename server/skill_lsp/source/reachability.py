@@ -43,6 +43,7 @@ class _Search:
         self._lifecycle: dict[str, list[Unit]] = defaultdict(list)
         self._followed: set[tuple[str, str]] = set()
         self._tracks_operators = False
+        self._library_operators: set[str] = set()  # overloaded for types that the file lacks
         for unit in program.placed:
             for first, second in self._conditions(unit):
                 self._waiting[first].append((unit, second))
@@ -68,6 +69,7 @@ class _Search:
             for owner in owners:
                 yield ("class", owner), ("named", unit.names[0])
             for operand in () if owners else operands:
+                self._library_operators.add(unit.names[0])
                 yield (unit.names[0], operand), (unit.names[0], operand)
 
     def reach(self, start: Unit) -> None:
@@ -109,6 +111,7 @@ class _Search:
             facts.add(("class", unit.class_name))
         if self._tracks_operators:
             facts.update(("named", sign) for sign in syntax.signs)
+        if self._library_operators and not self._library_operators.isdisjoint(syntax.labels):
             facts.update(self._operands(unit, syntax))
         return facts
 
