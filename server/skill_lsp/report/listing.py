@@ -70,7 +70,7 @@ def listing(analysis: Analysis) -> Listing:
     is_counted = np.zeros(len(lines), bool)
     for start, end in program.code.spans(program.unit_words(analysis.source.units)).tolist():
         is_counted[lines.line_of(start) : lines.line_of(end) + 1] = True
-    styles = _styles(program.text)
+    styles = _styles(program.code.written)
     rows: list[Line | Fold] = []
     is_wanted = _wanted(is_counted, list(starts))
     last = lines.line_of(len(program.text.rstrip()))
@@ -96,10 +96,9 @@ def _wanted(is_counted: np.ndarray, marked: Sequence[int]) -> np.ndarray:
     return is_wanted
 
 
-def _styles(text: str) -> np.ndarray:
+def _styles(lexed: Lexed) -> np.ndarray:
     """One for each character. Whatever lies between words is a comment, or blank."""
-    lexed = Lexed(text)
-    styles = np.full(len(text), _COMMENT, np.int8)
+    styles = np.full(len(lexed.text), _COMMENT, np.int8)
     for word, start, end in zip(lexed.words, lexed.starts, lexed.ends, strict=False):
         styles[start:end] = _style(word)
     return styles

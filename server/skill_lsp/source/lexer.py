@@ -28,7 +28,7 @@ _TOKEN = "|".join(
     ]
 )
 _DIRECTIVE = rf"#(?:{_NUMBER}|\w++|[^\w\r\n\\/\"']++|{_SPLICE}|{_COMMENT}|{_QUOTED}|[\\/])*+"
-_IN_FILE = re.compile(rf"{_GAP}({_TOKEN}|{_DIRECTIVE}|.|\Z)", re.DOTALL)
+_IN_FILE = re.compile(rf"({_GAP})({_TOKEN}|{_DIRECTIVE}|.|\Z)", re.DOTALL)
 _IN_DIRECTIVE = re.compile(rf"({_GAP})({_TOKEN}|##|.|\Z)", re.DOTALL)
 
 
@@ -40,15 +40,16 @@ class Lexed:
         if earlier:
             self.words, self._places = _mend(earlier, text)
             return
-        self.words = _IN_FILE.findall(text)
+        self._parts = _IN_FILE.split(text)  # "", gap, word, "", gap, word, ...
+        self.words = self._parts[2::3]
         while self.words and not self.words[-1]:
             self.words.pop()
 
     @cached_property
     def _places(self) -> np.ndarray:
         """[2, words], worked out only if someone asks."""
-        ends = as_array([*map(re.Match.end, _IN_FILE.finditer(self.text))])[: len(self.words)]
-        return np.array([ends - as_array([*map(len, self.words)]), ends])
+        ends = as_array([*map(len, self._parts[: 3 * len(self.words)])]).cumsum()
+        return np.array([ends[1::3], ends[2::3]])
 
     @property
     def starts(self) -> np.ndarray:
@@ -68,9 +69,9 @@ def _mend(earlier: Lexed, text: str) -> tuple[list[str], np.ndarray]:
     words: list[str] = []
     places: list[int] = []
     for match in _IN_FILE.finditer(text, ends.item(kept - 1) if kept else 0):
-        if match[1]:
-            words.append(match[1])
-            places += match.span(1)
+        if match[2]:
+            words.append(match[2])
+            places += match.span(2)
         if match.end() >= start + inserted:
             twin = int(ends.searchsorted(match.end() - shift))
             if twin < len(ends) and ends[twin] == match.end() - shift:

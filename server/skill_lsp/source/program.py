@@ -57,7 +57,7 @@ class Program:
     def _spaces(self) -> np.ndarray:
         """Where words meet, once they are joined. A literal may hold a space, but never a NUL."""
         joined = np.frombuffer(_encode("\0".join(self.code.words)), np.uint8)
-        return (joined == 0).nonzero()[0]
+        return np.equal(joined, 0).nonzero()[0]
 
     def _words_at(self, joined_bytes: np.ndarray) -> np.ndarray:
         return self._spaces.searchsorted(joined_bytes)
