@@ -1,4 +1,4 @@
-"""Fuzzes macros, graphs and evidence: `pip install atheris`, then `python scripts/fuzz.py DIR`.
+"""Fuzzes macros, edits, graphs and evidence: `pip install atheris`, then `python scripts/fuzz.py DIR`.
 
 DIR holds seed files and receives new ones. libFuzzer's options, such as -max_total_time, apply.
 """
@@ -18,17 +18,20 @@ ESTIMATOR = Estimator()
 def check(data: bytes) -> None:
     text = data.decode(errors="replace")
     source = ESTIMATOR.analyse(text).source
+    middle = len(text) // 2
+    earlier = ESTIMATOR.analyse(text[:middle] + text[middle + len(text) % 7 :]).program
+    edited = ESTIMATOR.analyse(text, earlier).source
+    assert (edited and edited.graph.labels) == (source and source.graph.labels)
     if source is None or source.main is None:
         return
     fingerprint(source)
-    explanation = Explanation(
-        source, ESTIMATOR.model.attribute(ESTIMATOR.model.feed(source.graph))[1]
-    )
+    model = ESTIMATOR.model
+    explanation = Explanation(source, model.attribute(model.feed(source.graph))[1])
     spans = [source.main_name(), *(share.head for share in explanation.functions())]
     spans += [span for each in explanation.findings(6) for span in (each.source, each.target)]
     assert all(span and 0 <= span.start < span.end <= len(text) for span in spans)
     for query in (explanation.share_at, explanation.variable_at, explanation.unused_at):
-        query(len(text) // 2)
+        query(middle)
 
 
 if __name__ == "__main__":

@@ -58,7 +58,7 @@ def _evidence(view: View) -> Iterator[Json]:
 def _memory(view: View) -> Iterator[Json]:
     memory, limit = view.snapshot.memory, view.memory_limit_mb
     largest = memory.culprit(limit)
-    if largest and (extent := view.range(view.snapshot.span_of(largest), view.snapshot)):
+    if largest and (extent := view.range(view.snapshot.array_names[largest], view.snapshot)):
         size, total = format_size(largest.size_bytes or 0), format_size(memory.total_bytes)
         others = "" if size == total else f", and all static arrays {total}"
         message = f"`{largest.name}` takes {size}{others}: over the memory limit of {limit} MB"

@@ -54,8 +54,7 @@ class _Hover:
         chain = explanation.variable_at(then) if explanation else None
         if chain and (here := self._now(chain.here)):
             yield here, self._chain(chain)
-        for array in self._snapshot.memory.arrays:
-            name = self._snapshot.span_of(array)
+        for array, name in self._snapshot.array_names.items():
             is_about_it = name.covers(then) or (chain and name in chain.uses)
             if is_about_it and (here := self._now(chain.here if chain else name)):
                 yield here, self._size(array)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from skill_lsp.estimate.estimator import Analysis
@@ -41,9 +42,14 @@ class Snapshot:
     def lacks_evidence(self) -> bool:
         return self.estimate is not None and self.analysis.explanation is None
 
-    def span_of(self, array: StaticArray) -> Span:
-        assert self.analysis.program is not None
-        return self.analysis.program.span(array.unit, array.extent)
+    @cached_property
+    def array_names(self) -> dict[StaticArray, Span]:
+        """Where each static array is declared."""
+        program, arrays = self.analysis.program, self.memory.arrays
+        if not (program and arrays):
+            return {}
+        spans = program.spans((array.unit, array.extent) for array in arrays).tolist()
+        return {array: Span(*span) for array, span in zip(arrays, spans, strict=True)}
 
     def outlasts(self, newer: "Snapshot") -> bool:
         """Whether this estimate should stay, because a small edit has broken the syntax."""

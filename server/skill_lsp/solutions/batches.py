@@ -1,7 +1,7 @@
 """Analyses many solutions in one process.
 
 A group of files takes each step together, while that step's code is in the processor's cache.
-This is a sixth quicker than finishing one file after another.
+This is a tenth quicker than finishing one file after another.
 """
 
 from collections.abc import Callable, Iterable, Iterator

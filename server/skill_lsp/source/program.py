@@ -72,11 +72,14 @@ class Program:
             return [""] * len(joined_bytes)
         return self.code.macros_behind(self._words_at(joined_bytes))
 
-    def unit_words(self, units: Iterable[Unit]) -> np.ndarray:
-        """[units, 2]: the first and last word of each."""
-        extents = [(*unit.node.byte_range, self.placed[unit][1]) for unit in units]
-        places = np.array(extents, np.int64).reshape(-1, 3)
-        return self.words_within(places[:, :2] + places[:, 2:])
+    def spans(self, places: Iterable[tuple[Unit, tuple[int, int]]]) -> np.ndarray:
+        """[places, 2]: `span` for many units and extents at once."""
+        rows = [(*extent, self.placed[unit][1]) for unit, extent in places]
+        table = np.array(rows, np.int64).reshape(-1, 3)
+        return self.code.spans(self.words_within(table[:, :2] + table[:, 2:]))
+
+    def unit_spans(self, units: Iterable[Unit]) -> np.ndarray:
+        return self.spans((unit, unit.node.byte_range) for unit in units)
 
     def span(self, unit: Unit, extent: tuple[int, int] | None = None) -> Span:
         """The user's text behind a unit, or behind the `byte_range` of a node inside it."""
