@@ -1,4 +1,4 @@
-"""Fuzzes macros, edits, graphs and evidence: `pip install atheris`, then `python scripts/fuzz.py DIR`.
+"""Fuzzes the core, edits included: `pip install atheris`, then `python scripts/fuzz.py DIR`.
 
 DIR holds seed files and receives new ones. libFuzzer's options, such as -max_total_time, apply.
 """

@@ -119,7 +119,7 @@ class Explanation:
     def _unit_spans(self) -> tuple[np.ndarray, list[bool]]:
         program, live = self._source.program, set(self._source.units)
         units = [unit for unit in program.placed if unit.role is not Role.OTHER]
-        return program.unit_spans(units), [unit in live for unit in units]
+        return program.code.spans(program.unit_words(units)), [unit in live for unit in units]
 
     def _nodes_at(self, offset: int) -> np.ndarray:
         """Outermost first."""

@@ -48,7 +48,8 @@ class Snapshot:
         program, arrays = self.analysis.program, self.memory.arrays
         if not (program and arrays):
             return {}
-        spans = program.spans((array.unit, array.extent) for array in arrays).tolist()
+        words = program.words_of((array.unit, array.extent) for array in arrays)
+        spans = program.code.spans(words).tolist()
         return {array: Span(*span) for array, span in zip(arrays, spans, strict=True)}
 
     def outlasts(self, newer: "Snapshot") -> bool:

@@ -68,7 +68,7 @@ def listing(analysis: Analysis) -> Listing:
             starts[lines.line_of(span.start)].add(index)
 
     is_counted = np.zeros(len(lines), bool)
-    for start, end in program.unit_spans(analysis.source.units).tolist():
+    for start, end in program.code.spans(program.unit_words(analysis.source.units)).tolist():
         is_counted[lines.line_of(start) : lines.line_of(end) + 1] = True
     styles = _styles(program.code.written)
     rows: list[Line | Fold] = []

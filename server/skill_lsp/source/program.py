@@ -72,14 +72,14 @@ class Program:
             return [""] * len(joined_bytes)
         return self.code.macros_behind(self._words_at(joined_bytes))
 
-    def spans(self, places: Iterable[tuple[Unit, tuple[int, int]]]) -> np.ndarray:
-        """[places, 2]: `span` for many units and extents at once."""
+    def words_of(self, places: Iterable[tuple[Unit, tuple[int, int]]]) -> np.ndarray:
+        """[places, 2]: the first and last word of each `byte_range` inside a unit."""
         rows = [(*extent, self.placed[unit][1]) for unit, extent in places]
         table = np.array(rows, np.int64).reshape(-1, 3)
-        return self.code.spans(self.words_within(table[:, :2] + table[:, 2:]))
+        return self.words_within(table[:, :2] + table[:, 2:])
 
-    def unit_spans(self, units: Iterable[Unit]) -> np.ndarray:
-        return self.spans((unit, unit.node.byte_range) for unit in units)
+    def unit_words(self, units: Iterable[Unit]) -> np.ndarray:
+        return self.words_of((unit, unit.node.byte_range) for unit in units)
 
     def span(self, unit: Unit, extent: tuple[int, int] | None = None) -> Span:
         """The user's text behind a unit, or behind the `byte_range` of a node inside it."""
