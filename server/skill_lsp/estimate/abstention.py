@@ -49,7 +49,7 @@ def reason_to_abstain(source: SourceGraph) -> str | None:
 def _sign_of_application(source: SourceGraph) -> str | None:
     labels = set(source.graph.labels.text)
     foreign = [name for name in source.program.code.includes if not _CONTEST_HEADER.fullmatch(name)]
-    sentences = sum(label[0] == '"' and bool(_SENTENCE.match(label)) for label in labels if label)
+    sentences = sum(1 for label in labels if " " in label and _SENTENCE.match(label))
     reads_arguments = _reads_arguments(source)
     if labels.isdisjoint(_USES_STREAMS):
         return "it neither reads input nor prints an answer"

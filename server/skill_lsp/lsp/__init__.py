@@ -19,13 +19,11 @@ def serve() -> None:
     os.dup2(2, 1)
     logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(message)s")
 
-    gc.disable()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     from skill_lsp.lsp.server import Server
 
     server = Server(writer)
     gc.freeze()  # so that no collection during an edit walks over the imported modules
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    gc.enable()
     sys.setswitchinterval(_SWITCH_SECONDS)
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -1,4 +1,4 @@
-"""Python's integers as NumPy's."""
+"""Quick ways into NumPy arrays."""
 
 from collections.abc import Sequence
 from struct import Struct
@@ -9,3 +9,7 @@ import numpy as np
 def as_array(values: Sequence[int]) -> np.ndarray:
     """Read-only. Twice as quick as NumPy's own ways, and every file needs several."""
     return np.frombuffer(Struct(f"{len(values)}q").pack(*values), np.int64)
+
+
+def positions(content: bytes, byte: int) -> np.ndarray:
+    return np.equal(np.frombuffer(content, np.uint8), byte).nonzero()[0]

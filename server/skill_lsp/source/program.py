@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from skill_lsp.source.arrays import positions
 from skill_lsp.source.flatten import flatten
 from skill_lsp.source.parser import ChunkParser, count_errors, split_chunks
 from skill_lsp.source.preprocessed import Preprocessed
@@ -56,8 +57,7 @@ class Program:
     @cached_property
     def _spaces(self) -> np.ndarray:
         """Where words meet, once they are joined. A literal may hold a space, but never a NUL."""
-        joined = np.frombuffer(_encode("\0".join(self.code.words)), np.uint8)
-        return np.equal(joined, 0).nonzero()[0]
+        return positions(_encode("\0".join(self.code.words)), 0)
 
     def _words_at(self, joined_bytes: np.ndarray) -> np.ndarray:
         return self._spaces.searchsorted(joined_bytes)

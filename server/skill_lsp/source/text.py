@@ -1,13 +1,12 @@
 """Places in the user's text: character offsets, and the lines and columns that editors count."""
 
-import re
 from bisect import bisect_left, bisect_right
 from typing import Literal, NamedTuple
 
+from skill_lsp.source.arrays import positions
+
 ColumnUnit = Literal["utf-8", "utf-16", "utf-32"]
 
-# Not str.splitlines: editors do not break lines at a form feed or U+2028.
-_LINE_BREAK = re.compile(r"\r\n?|\n")
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
 
@@ -51,7 +50,10 @@ def _common_prefix(one: str, other: str) -> int:
 class LineIndex:
     def __init__(self, text: str) -> None:
         self.text = text
-        self._starts = [0, *map(re.Match.end, _LINE_BREAK.finditer(text))]
+        # Not str.splitlines: editors do not break lines at a form feed or U+2028.
+        plain = "\n" + text.replace("\r\n", " \n").replace("\r", "\n")
+        byte_each = plain.encode("ascii", "replace")
+        self._starts: list[int] = positions(byte_each, ord("\n")).tolist()
 
     def __len__(self) -> int:
         return len(self._starts)
