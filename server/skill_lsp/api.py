@@ -53,7 +53,7 @@ def profile(texts: Iterable[str | bytes], *, model: ModelPath = None) -> Result:
     if isinstance(texts, str | bytes):
         raise TypeError("profile() takes a list of texts; for one text, call estimate()")
     analyser = _analyser(model)
-    outcomes = [*analyser.analyse_each([*map(_solution, texts)], READINGS)]
+    outcomes = [*analyser.analyse_each(map(_solution, texts), READINGS)]
     pooled = analyser.estimator.profile(each.detail for each in outcomes if each.detail)
     skipped = {n: why for n, each in enumerate(outcomes) if (why := each.assessment.reason)}
     return _result(pooled.assessment, pooled.files, (), skipped)

@@ -3,8 +3,9 @@ import os
 import pytest
 from cli.driver import die_on_request, solution
 
-from skill_lsp.solutions import analyser
+from skill_lsp.solutions import analyser, batches
 from skill_lsp.solutions.analyser import Analyser, Task
+from skill_lsp.solutions.evidence import locate
 from skill_lsp.solutions.walk import Solution
 
 
@@ -20,6 +21,19 @@ def test_spawned_workers_open_the_same_model(monkeypatch, solutions):
     alone = Analyser().analyse_all(solutions, Task())
     assert [each.assessment for each in outcomes] == [each.assessment for each in alone]
     assert os.getpid() not in {each.detail for each in outcomes}
+
+
+def test_files_in_groups_get_the_results_that_each_gets_alone(monkeypatch, solutions):
+    monkeypatch.setattr(batches, "_GROUP_SIZE", 4 * len(solution(0)))
+    solutions[1] = Solution("no main", "int f();")
+    solutions[2] = Solution("binary", b"\0\1\2" * 9)
+    solutions[7] = Solution("unreadable", problem="gone")
+    solutions[9] = Solution("runaway", "#define d(x) x\n" + "d(" * 300 + ")" * 300)
+    together = list(Analyser().analyse_each(iter(solutions), Task(locate, explain=True)))
+    assert together == [Analyser().analyse(each, Task(locate, explain=True)) for each in solutions]
+    assert [each.path for each in together if not each.detail] == [
+        solutions[n].path for n in (1, 2, 7, 9)
+    ]
 
 
 def test_a_file_that_kills_its_worker_or_raises_loses_no_other(monkeypatch, solutions):

@@ -1,3 +1,5 @@
+import re
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -22,6 +24,14 @@ def test_edits_apply_and_untouched_characters_can_be_followed_both_ways(text, ed
         if now := document.follow(Span(offset, offset + 1), first):
             assert text[now.start : now.end] == character
             assert document.trace_back(now.start, first) == offset
+
+
+@settings(max_examples=200, derandomize=True, deadline=None, database=None)
+@given(st.text("ab\r\n\f\u2028я🎈\ud83c"))
+def test_lines_break_where_editors_break_them(text):
+    lines = LineIndex(text)
+    found = [text[slice(*lines.line_span(line))] for line in range(len(lines))]
+    assert found == re.split("\r\n|\r|\n", text)
 
 
 def test_history_is_bounded_and_older_places_count_as_edited():

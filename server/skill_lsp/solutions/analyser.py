@@ -4,10 +4,10 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
+from itertools import chain, tee
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -57,11 +57,12 @@ class Analyser:
         return next(self.analyse_each([solution], task))
 
     def analyse_each(
-        self, solutions: Sequence[Solution], task: Task[Detail]
+        self, solutions: Iterable[Solution], task: Task[Detail]
     ) -> Iterator[Outcome[Detail]]:
         """In this process."""
+        solutions, ahead = tee(solutions)
         known = vars(self._recent).setdefault("chunks", {})
-        analyses = analyse_in_groups(self.estimator, solutions, known, task.explain)
+        analyses = analyse_in_groups(self.estimator, ahead, known, task.explain)
         for solution, analysis in zip(solutions, analyses, strict=True):
             assessment, detail = analysis.assessment, None
             try:
