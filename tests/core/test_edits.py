@@ -60,7 +60,7 @@ def test_mended_words_equal_fresh_ones(head, old, new, tail):
     ],
 )
 def test_array_sizes_are_worked_out_again_only_if_an_edit_could_change_them(old, new, size):
-    text = "const int N = 10; int f() {} int a[N]; int main() { return 0; }"
+    text = "const int N = 10, g(); int f() {} int a[N]; int main() { return 0; }"
     program = parse_program(text)
     before = static_memory(program)
     after = static_memory(parse_program(text.replace(old, new), program), before)

@@ -22,6 +22,7 @@ _AS_CONSTRUCTOR_CALL = {
     "parameter_declaration": "call_expression",
 }
 _LONGEST_LABEL = 32
+
 # What a node of some kind is as a leaf, and as a parent.
 _TOKEN, _LITERAL, _NAME = range(3)
 _WHOLE, _PLAIN, _WRAPPER, _NOTABLE = range(4)
@@ -29,7 +30,7 @@ _WHOLE, _PLAIN, _WRAPPER, _NOTABLE = range(4)
 
 @cache
 def _treatments(punctuation: bool) -> dict[int, tuple[str, int, int] | None]:
-    """By the number of a kind: its name and the two above, or None if it is dropped."""
+    """By the number of a kind: its name, as a leaf, as a parent; or None if it is dropped."""
     as_parent = dict.fromkeys(_ONE_TOKEN, _WHOLE) | dict.fromkeys(NOTABLE_KINDS, _NOTABLE)
     as_parent |= dict.fromkeys(() if punctuation else _WRAPPERS, _WRAPPER)
     treatments: dict[int, tuple[str, int, int] | None] = {}
@@ -63,9 +64,8 @@ def flatten(unit: Unit, chunk: bytes, punctuation: bool) -> Syntax:
                 opened = as_parent == _NOTABLE and scopes.enter(node, kind, parent)
                 above.append((parent, inherited, opened))
                 cursor.goto_first_child()
-                if (
-                    as_parent == _WRAPPER or (children == 1 and _is_link(cursor.node, kind))
-                ) and index:
+                is_link = as_parent == _WRAPPER or (children == 1 and _is_link(cursor.node, kind))
+                if is_link and index:
                     inherited = place
                     continue
                 if scopes.call_end and node.start_byte < scopes.call_end:

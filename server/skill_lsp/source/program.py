@@ -98,6 +98,7 @@ def parse_program(text: str, previous: Program | None = None) -> Program:
 
 
 def parse_code(code: Preprocessed, known: Mapping[bytes, Chunk]) -> Program:
+    """Only the chunks that are not `known` are parsed."""
     parser = ChunkParser()
     chunks: dict[bytes, Chunk] = {}
     placed: dict[Unit, tuple[Chunk, int]] = {}

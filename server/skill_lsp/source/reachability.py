@@ -131,10 +131,9 @@ class _Search:
         for operator, operand in syntax.operands:
             variable = operand if isinstance(operand, Variable) else outside.get(operand)
             # `a + n` on an array of pairs adds no pairs, and one template's T is not another's.
-            if variable and not (
-                variable.kind.endswith(("]", "*")) or variable.type_name in generic
-            ):
-                yield operator, symbols.real_type(variable.type_name)
+            if not variable or variable.kind.endswith(("]", "*")) or variable.type_name in generic:
+                continue
+            yield operator, symbols.real_type(variable.type_name)
 
     def add_initialisers(self) -> None:
         """A global that nothing names still counts if making it does some of the program's work.

@@ -94,13 +94,12 @@ def static_memory(program: Program, earlier: StaticMemory | None = None) -> Stat
 
 def _basis(program: Program) -> tuple[object, ...]:
     """Most edits are inside a function. Without a `static`, it matters only for hiding a name."""
-    units = (
-        (unit.scope, unit.names)
-        if unit.role is Role.FUNCTION and not unit.container and b"static " not in chunk.source
-        else unit
-        for unit, (chunk, _) in program.placed.items()
-    )
-    return (*units, *program.outer_scopes())
+    basis: list[object] = [*program.outer_scopes()]
+    for unit, (chunk, _) in program.placed.items():
+        is_function = unit.role is Role.FUNCTION and unit.is_definition and not unit.container
+        is_plain = is_function and b"static " not in chunk.source
+        basis.append((unit.scope, unit.names) if is_plain else unit)
+    return tuple(basis)
 
 
 def _static_declarations(unit: Unit, place: Place) -> Iterator[tuple[Node, Place]]:
