@@ -20,10 +20,14 @@ TYPED = st.sampled_from(
 EDITS = st.lists(st.tuples(st.integers(0, 1600), st.integers(0, 12), TYPED), max_size=8)
 
 
+def sizes(memory):
+    return [(array.name, array.extent, array.size_bytes) for array in memory.arrays]
+
+
 @settings(max_examples=60, derandomize=True, deadline=None, database=None)
 @given(st.sampled_from(EXAMPLES), EDITS)
 def test_after_any_edits_the_incremental_graph_equals_a_fresh_one(text, edits):
-    analysis = ESTIMATOR.analyse(text)
+    analysis, memory = ESTIMATOR.analyse(text), None
     for start, length, typed in edits:
         text = text[:start] + typed + text[start + length :]
         analysis = ESTIMATOR.analyse(text, analysis.program, explain=True)
@@ -32,6 +36,8 @@ def test_after_any_edits_the_incremental_graph_equals_a_fresh_one(text, edits):
         assert analysis.source.graph.labels == fresh.source.graph.labels
         assert all(map(np.array_equal, analysis.source.graph.edges, fresh.source.graph.edges))
         assert np.array_equal(analysis.source.words, fresh.source.words)
+        memory = static_memory(analysis.program, memory)
+        assert sizes(memory) == sizes(static_memory(fresh.program))
         if fresh.explanation:
             assert analysis.explanation.findings(5) == fresh.explanation.findings(5)
 
