@@ -109,7 +109,7 @@ def join_units(program: Program, symbols: Symbols, units: list[Unit], verbose: b
     edges = (
         np.array([parents[children], children]),
         np.array([in_text_order[:-1], in_text_order[1:]]),
-        _last_lexical_uses(variables, starts),
+        _last_lexical_uses(variables, in_text_order.tolist()),
         _add_subtokens(labels, range(len(parents)) if verbose else tokens),
     )
     graph = ProgramGraph(labels, edges)
@@ -125,11 +125,10 @@ def _label_variables(labels: Labels, variables: dict[int, Variable]) -> None:
         types[node] = variable.type_name
 
 
-def _last_lexical_uses(variables: dict[int, Variable], starts: np.ndarray) -> np.ndarray:
-    uses = as_array([*variables])
+def _last_lexical_uses(variables: dict[int, Variable], tokens: list[int]) -> np.ndarray:
     latest: dict[Variable, int] = {}
     before: dict[int, int] = {}
-    for use in uses[starts[uses].argsort()].tolist():
+    for use in filter(variables.__contains__, tokens):
         variable = variables[use]
         if variable in latest:
             before[use] = latest[variable]

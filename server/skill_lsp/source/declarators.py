@@ -11,7 +11,7 @@ _SHAPES = {"array_declarator": "[]", "pointer_declarator": "*", "reference_decla
 _NAME_HOLDERS = frozenset({"qualified_identifier", "template_type", "template_function",
                            "template_method"})  # fmt: skip
 CLASS_KINDS = frozenset({"struct_specifier", "class_specifier", "union_specifier"})
-_DEFINE_TYPES = CLASS_KINDS | {"enum_specifier"}
+CLASS_OR_ENUM_KINDS = CLASS_KINDS | {"enum_specifier"}
 
 
 @dataclass(slots=True)
@@ -66,7 +66,7 @@ def type_name(declaration: Node) -> str:
     if node and node.child_count:
         if node.type == "type_descriptor":
             node = node.child_by_field_id(TYPE)
-        if node and node.type in _DEFINE_TYPES:
+        if node and node.type in CLASS_OR_ENUM_KINDS:
             node = node.child_by_field_id(NAME)
     return plain_name(node) if node else ""
 

@@ -7,7 +7,14 @@ from tree_sitter import Node
 
 from skill_lsp.source.bounds import Unknown, bound_value
 from skill_lsp.source.constants import Number
-from skill_lsp.source.declarators import CLASS_KINDS, declared_by, plain_name, split_name, text_of
+from skill_lsp.source.declarators import (
+    CLASS_KINDS,
+    CLASS_OR_ENUM_KINDS,
+    declared_by,
+    plain_name,
+    split_name,
+    text_of,
+)
 from skill_lsp.source.lookup import Found, Place, has_specifier
 from skill_lsp.source.type_sizes import (
     FLOATING,
@@ -21,7 +28,7 @@ from skill_lsp.source.type_sizes import (
 
 _MOST_STEPS = 20_000  # Templates can double the work at each level.
 _LARGEST = 1 << 100
-_TYPE_DEFINITIONS = CLASS_KINDS | {"enum_specifier", "alias_declaration", "type_definition"}
+_TYPE_DEFINITIONS = CLASS_OR_ENUM_KINDS | {"alias_declaration", "type_definition"}
 
 
 class Sizes:

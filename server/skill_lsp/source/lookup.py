@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from skill_lsp.source.declarators import CLASS_KINDS, declared_by, plain_name
+from skill_lsp.source.declarators import CLASS_OR_ENUM_KINDS, declared_by, plain_name
 from skill_lsp.source.symbols import Symbols
 
 
@@ -80,7 +80,7 @@ def _names(node: Node, place: Place) -> Iterator[tuple[str, Found]]:
         return
     specifier = node.child_by_field_name("type") or node
     body = specifier.child_by_field_name("body")
-    if body and (specifier.type in CLASS_KINDS or specifier.type == "enum_specifier"):
+    if body and specifier.type in CLASS_OR_ENUM_KINDS:
         if name := specifier.child_by_field_name("name"):
             yield plain_name(name), Found(specifier, place, name, parameters)
         for member in body.named_children if specifier.type == "enum_specifier" else ():

@@ -19,7 +19,7 @@ _ERROR_KIND = 0xFFFF
 KIND_NAMES = {kind: _CPP.node_kind_for_id(kind) or "" for kind in range(_CPP.node_kind_count)}
 KIND_NAMES[_ERROR_KIND] = "ERROR"
 FIELD_NAMES = [_CPP.field_name_for_id(n) or "" for n in range(_CPP.field_count + 1)]
-# Several times quicker to look up than their names.
+# Twice as quick to look up as their names.
 DECLARATOR, NAME, TYPE = (_CPP.field_id_for_name(n) or 0 for n in ("declarator", "name", "type"))
 NAMED_KINDS = frozenset(kind for kind in KIND_NAMES if _CPP.node_kind_is_named(kind))
 

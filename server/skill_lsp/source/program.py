@@ -81,9 +81,9 @@ class Program:
     def unit_words(self, units: Iterable[Unit]) -> np.ndarray:
         return self.words_of((unit, unit.node.byte_range) for unit in units)
 
-    def span(self, unit: Unit, extent: tuple[int, int] | None = None) -> Span:
-        """The user's text behind a unit, or behind the `byte_range` of a node inside it."""
-        start, end = extent or unit.node.byte_range
+    def span(self, unit: Unit, extent: tuple[int, int]) -> Span:
+        """The user's text behind the `byte_range` of a node inside a unit."""
+        start, end = extent
         first, last = self._words_at(np.array([start, max(start, end - 1)]) + self.placed[unit][1])
         return self.code.span(first, last)
 

@@ -22,7 +22,7 @@ class Variable:
 
 
 # A name that the unit does not declare: its node, the name, and its qualifier. That is "std" in
-# `std::max`, "" in `::n`, THIS, ANY_OBJECT or None. A named tuple would cost ten times as much.
+# `std::max`, "" in `::n`, THIS, ANY_OBJECT or None. A named tuple is slower to make.
 Reference = tuple[int, str, str | None]
 
 
