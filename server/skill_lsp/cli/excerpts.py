@@ -10,6 +10,7 @@ from skill_lsp.batch.analyser import Outcome
 from skill_lsp.batch.evidence import Located, Place
 from skill_lsp.batch.printable import printable
 from skill_lsp.cli.tables import columns
+from skill_lsp.shortening import cut
 
 _CAVEAT = "Points are how far the estimate would fall without that code. They are not advice."
 _WIDTH = 68  # of an excerpt
@@ -60,9 +61,5 @@ def _window(place: Place) -> tuple[str, str, str]:
         before = "…" + before[1 - lead :]
     room = _WIDTH - len(before)
     if len(marked) >= room:
-        return before, _cut(marked, room), ""
-    return before, marked, _cut(after, room - len(marked))
-
-
-def _cut(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 1] + "…"
+        return before, cut(marked, room), ""
+    return before, marked, cut(after, room - len(marked))

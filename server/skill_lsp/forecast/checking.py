@@ -12,6 +12,7 @@ from skill_lsp.sandbox.errors import ForecastError
 from skill_lsp.sandbox.runs import Run, RunLimits
 from skill_lsp.sandbox.sanitizer import sanitize
 from skill_lsp.sandbox.workbench import Workbench
+from skill_lsp.shortening import cut
 
 INTERACTIVE = (
     "The program is interactive: it waits for a judge's replies, which a sample cannot give."
@@ -46,12 +47,13 @@ class Checked:
     @property
     def result(self) -> SampleResult:
         sample = self.sample
+        got = self.run.output[: 4 * _SHOWN_CHARACTERS + 4].decode(errors="replace")
         return SampleResult(
             sample.name,
             self.passed,
-            _cut(sample.input),
-            sample.output and _cut(sample.output),
-            _cut(self.run.output[: 4 * _SHOWN_CHARACTERS + 4].decode(errors="replace")),
+            cut(sample.input, _SHOWN_CHARACTERS),
+            sample.output and cut(sample.output, _SHOWN_CHARACTERS),
+            cut(got, _SHOWN_CHARACTERS),
             str(self.failure) if self.failure else None,
         )
 
@@ -113,10 +115,6 @@ def _says_interactive(statement: str) -> bool:
 
 def _stdin(sample: Sample) -> bytes:
     return sample.input.encode(errors="replace")
-
-
-def _cut(text: str) -> str:
-    return text if len(text) <= _SHOWN_CHARACTERS else f"{text[:_SHOWN_CHARACTERS]}…"
 
 
 def _refuse_another_solutions(checked: list[Checked]) -> None:

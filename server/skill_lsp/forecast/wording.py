@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from skill_lsp.forecast.result import Forecast, Growth, Largest, Verdict
+from skill_lsp.shortening import cut
 from skill_lsp.static_memory.arrays import format_size
 
 TITLES: dict[Verdict, str] = {
@@ -86,7 +87,7 @@ def headline(result: Forecast) -> str:
 def sections(result: Forecast) -> list[Section]:
     """The evidence, most important first. `result.warnings` and `result.notes` follow it."""
     hot = (
-        Row(f"Line {each.line + 1}", f"{each.count:,}×  {_shortened(each.text)}", each.line)
+        Row(f"Line {each.line + 1}", f"{each.count:,}×  {_one_line(each.text)}", each.line)
         for each in result.hot_lines
     )
     tried = "The largest input"
@@ -140,9 +141,8 @@ def _but(result: Forecast) -> str:
     return f" But line {lines[0]} may give a wrong answer or a crash." if lines else ""
 
 
-def _shortened(text: str) -> str:
-    line = " ⏎ ".join(text.strip().splitlines()) or "(nothing)"
-    return line if len(line) <= _SHOWN_CHARACTERS else line[: _SHOWN_CHARACTERS - 1] + "…"
+def _one_line(text: str) -> str:
+    return cut(" ⏎ ".join(text.strip().splitlines()) or "(nothing)", _SHOWN_CHARACTERS)
 
 
 def _is_about_memory(result: Forecast, largest: Largest) -> bool:
@@ -188,9 +188,9 @@ def _samples(result: Forecast) -> Iterator[Row]:
         outcome = {True: "passed", False: "wrong answer", None: "ran; no output is expected"}
         yield Row(sample.name, sample.failure or outcome[sample.passed])
         if sample.passed is False and not sample.failure:
-            yield Row("  input", _shortened(sample.input))
-            yield Row("  expected", _shortened(sample.expected or ""))
-            yield Row("  got", _shortened(sample.got))
+            yield Row("  input", _one_line(sample.input))
+            yield Row("  expected", _one_line(sample.expected or ""))
+            yield Row("  got", _one_line(sample.got))
     measured = result.measured
     yield Row("Slowest, here", f"{duration(measured.time_ms)}, {kilobytes(measured.memory_kb)}")
     if result.static_bytes:

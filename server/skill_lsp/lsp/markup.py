@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from skill_lsp.lsp.connection import Json
+from skill_lsp.shortening import cut
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,7 @@ def _fence(text: str, shortest: int) -> str:
 def shorten(text: str, length: int) -> str:
     """One line of at most `length` printable characters."""
     start = text.lstrip()[: length * 8]
-    line = " ".join("".join(c if c.isprintable() else " " for c in start).split())
-    return line if len(line) <= length else line[: length - 1] + "…"
+    return cut(" ".join("".join(c if c.isprintable() else " " for c in start).split()), length)
 
 
 def signed(points: int) -> str:

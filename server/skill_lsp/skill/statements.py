@@ -7,6 +7,7 @@ import numpy as np
 
 from skill_lsp.graph.builder import SourceGraph
 from skill_lsp.graph.graph import RELATIONS
+from skill_lsp.shortening import cut
 from skill_lsp.source.syntax import LOOPS
 from skill_lsp.source.text import LineIndex, Span
 
@@ -156,4 +157,4 @@ class Statements:
         text = " ".join(text.split()).removesuffix(";").replace("`", "'")
         if not text.isprintable():
             text = "".join(c if c.isprintable() else "?" for c in text)
-        return text if len(text) <= _LONGEST_EXCERPT else text[: _LONGEST_EXCERPT - 1] + "…"
+        return cut(text, _LONGEST_EXCERPT)
