@@ -1,20 +1,33 @@
 """Writes a file whole or not at all."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 
-def write_whole(path: Path, content: bytes) -> None:
-    """After a failure or Ctrl-C, an earlier file is untouched and no part of this one is left."""
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A path to write to, which becomes `path` once the block has finished.
+
+    After a failure or Ctrl-C, an earlier file is untouched and no part of this one is left.
+    """
     path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".skill-lsp-{os.urandom(6).hex()}")
+    mode = path.stat().st_mode if path.exists() else None  # A file that was made private stays so.
     try:
-        with partial.open("xb") as file:
-            if path.exists():  # A file that was made private stays so.
-                partial.chmod(path.stat().st_mode)
-            file.write(content)
-            file.flush()
+        partial.touch(0o666 if mode is None else 0o600, exist_ok=False)
+        yield partial
+        with partial.open("r+b") as file:
             os.fsync(file.fileno())
+        if mode is not None:
+            partial.chmod(mode)
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    with replacing(path) as partial:
+        partial.write_bytes(content)

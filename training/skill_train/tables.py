@@ -16,9 +16,9 @@ import polars as pl
 
 from skill_lsp.source.files import decode_source
 from skill_lsp.source.limits import SourceError
+from skill_lsp.storage import write_whole
 from skill_train.cells import Kind, UnreadableCell, read_cells
 from skill_train.errors import InputError
-from skill_train.storage import replacing
 
 ROW = "row"
 
@@ -54,10 +54,7 @@ def write_table(table: pl.DataFrame, path: Path) -> None:
     """Write CSV, compressed if the name ends in .gz. Equal tables give equal bytes."""
     content = table.write_csv().encode()
     try:
-        with replacing(path) as partial:
-            partial.write_bytes(
-                gzip.compress(content, mtime=0) if path.suffix == ".gz" else content
-            )
+        write_whole(path, gzip.compress(content, mtime=0) if path.suffix == ".gz" else content)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from error
 

@@ -21,12 +21,12 @@ from rich.progress import track
 from skill_lsp.graph.graph import GRAPH_FORMAT, GraphSettings
 from skill_lsp.graph.similarity import FINGERPRINT_FORMAT, STATEMENT, originals
 from skill_lsp.source.limits import FILE_BYTES
+from skill_lsp.storage import replacing
 from skill_train.corpus.folds import with_folds
 from skill_train.corpus.reader import CORPUS_FORMAT, DESCRIPTION, INDEX, NEAR_COPY
 from skill_train.corpus.shards import shard_file, write_shard
 from skill_train.errors import InputError
 from skill_train.repositories import Repositories
-from skill_train.storage import replacing
 
 SHARD_FILES = 2000
 

@@ -13,7 +13,7 @@ from skill_lsp.skill.abstention import reason_to_abstain
 from skill_lsp.source.files import decode_source
 from skill_lsp.source.limits import FILE_BYTES, SourceError, refuse_oversized
 from skill_lsp.source.program import Program, parse_program
-from skill_train.storage import replacing
+from skill_lsp.storage import replacing
 
 MISSING = "the file is missing or cannot be read"
 WORD_SEPARATOR = "\x1f"

@@ -7,11 +7,11 @@ from pathlib import Path
 import click
 import polars as pl
 
+from skill_lsp.storage import write_whole
 from skill_train.corpus.inputs import FILE, LOCAL, cached_repositories
 from skill_train.corpus.manifest import ACCEPTED, TOO_SLOW
 from skill_train.errors import InputError
 from skill_train.repositories import RepositoryError
-from skill_train.storage import replacing
 from skill_train.tables import read_table, write_table
 
 _COLUMNS = ("judge", "problem_id", "verdict", "repo", "commit", "solution_path")
@@ -69,8 +69,7 @@ def label_contrasts(tasks: Path, output: Path) -> None:
                 parts = task.get("above", ""), task.get("read", _READ_NUMBERS), task[way]
                 program = _PROGRAM.format(*parts).encode()
                 path = f"contrasts/{sha256(program).hexdigest()[:16]}.cpp"
-                with replacing(output.parent / path) as partial:
-                    partial.write_bytes(program)
+                write_whole(output.parent / path, program)
                 rows.append((path, "judged:contrasts", f"contrast:{name}", verdict))
     except (ValueError, KeyError, AttributeError) as error:
         raise InputError(

@@ -14,8 +14,8 @@ from torch import Tensor, nn
 
 from skill_lsp.forecast.features import FORMAT, Features
 from skill_lsp.forecast.predictor import METADATA_KEY
+from skill_lsp.storage import write_whole
 from skill_train.cost.scoring import Ranges
-from skill_train.storage import replacing
 
 _VARYING = ("grams", "value_grams")
 
@@ -68,8 +68,7 @@ def export(
     about = {"format": FORMAT, "judges": judges, "ranges": ranges}
     about["generated_traces"] = generated_traces
     proto.metadata_props.add(key=METADATA_KEY, value=json.dumps(about))
-    with replacing(path) as partial:
-        partial.write_bytes(proto.SerializeToString())
+    write_whole(path, proto.SerializeToString())
 
 
 def narrow_indices(graph: onnx.GraphProto) -> None:

@@ -9,8 +9,8 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from torch.optim import Optimizer
 
+from skill_lsp.storage import replacing
 from skill_train.errors import InputError
-from skill_train.storage import replacing
 
 CHECKPOINT_FORMAT = "1"
 

@@ -12,9 +12,9 @@ from skill_lsp.graph.graph import GRAPH_FORMAT, GraphSettings
 from skill_lsp.skill.calibration import OUTPUTS, Calibration
 from skill_lsp.skill.model import METADATA_KEY, MODEL_FORMAT
 from skill_lsp.skill.vocabulary import Vocabulary
+from skill_lsp.storage import write_whole
 from skill_train.model.network import SkillNetwork
 from skill_train.model.onnx_passes import Builder, forward, scores
-from skill_train.storage import replacing
 
 _OPSET, _IR_VERSION = 18, 9
 
@@ -76,5 +76,4 @@ def write_model(graph: onnx.GraphProto, properties: dict[str, str], path: Path) 
     )
     helper.set_model_props(model, properties)
     onnx.checker.check_model(model)
-    with replacing(path) as partial:
-        partial.write_bytes(model.SerializeToString())
+    write_whole(path, model.SerializeToString())

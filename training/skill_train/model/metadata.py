@@ -8,7 +8,7 @@ import onnx
 
 from skill_lsp.skill.calibration import Calibration
 from skill_lsp.skill.model import METADATA_KEY
-from skill_train.storage import replacing
+from skill_lsp.storage import write_whole
 
 
 def with_calibration(original: Path, calibration: Calibration, copy: Path) -> None:
@@ -16,5 +16,4 @@ def with_calibration(original: Path, calibration: Calibration, copy: Path) -> No
     (entry,) = (each for each in model.metadata_props if each.key == METADATA_KEY)
     changes = {"calibration": asdict(calibration), "recipe": None}  # no recipe gives this model
     entry.value = json.dumps(json.loads(entry.value) | changes)
-    with replacing(copy) as partial:
-        partial.write_bytes(model.SerializeToString())
+    write_whole(copy, model.SerializeToString())

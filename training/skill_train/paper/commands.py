@@ -11,12 +11,12 @@ from rich.table import Table
 
 from skill_lsp.graph.graph import GraphSettings
 from skill_lsp.skill.results import LEVELS
+from skill_lsp.storage import replacing
 from skill_train.corpus.inputs import Inputs, with_inputs
 from skill_train.corpus.reader import Corpus
 from skill_train.errors import InputError
 from skill_train.paper.protocol import RANDOM_FILES, UNSEEN_AUTHORS
 from skill_train.paper.study import RUNS, Settings, run_study
-from skill_train.storage import replacing
 
 _PAPER_GRAPHS = GraphSettings(whole_file=True, verbose=True)
 _FOLDER = click.Path(file_okay=False, path_type=Path)

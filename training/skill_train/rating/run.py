@@ -18,6 +18,7 @@ from safetensors.torch import load_file, save_file
 
 from skill_lsp.skill.calibration import OUTPUTS
 from skill_lsp.skill.vocabulary import Vocabulary
+from skill_lsp.storage import replacing
 from skill_train.corpus.folds import FOLDS, training_rows
 from skill_train.corpus.reader import Corpus
 from skill_train.corpus.sampling import at_most, is_recent
@@ -33,7 +34,6 @@ from skill_train.rating.objective import RatingObjective, known_rating
 from skill_train.rating.pairs import has_verdict, verdict_pairs
 from skill_train.rating.settings import Settings, stored_settings
 from skill_train.rating.teacher import Teacher
-from skill_train.storage import replacing
 
 RUN_FORMAT = 2  # 1 has no patterns
 _EASY_FILES_PER_AUTHOR = 40

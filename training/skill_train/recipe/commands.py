@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from skill_lsp.storage import replacing
 from skill_train.corpus.folds import FOLDS
 from skill_train.corpus.inputs import FILE, JOBS, LOCAL, build_and_report
 from skill_train.corpus.reader import Corpus
@@ -14,7 +15,6 @@ from skill_train.rating.commands import FOLDER, export_run
 from skill_train.rating.run import Run, corpus_stamp
 from skill_train.recipe.file import content_hash, read_recipe, recipe_hash
 from skill_train.recipe.sources import Places, gather
-from skill_train.storage import replacing
 
 
 @click.command()
@@ -52,6 +52,7 @@ def build(
     products = folder / "products"
     export_run(run, products / "skill.onnx", stamp)
     write_figures(run, products, products / "skill.onnx")
-    for product in products.iterdir():  # only now, so that a model never lies beside old figures
+    # Only now, so that a model never lies beside old figures. A kill may have left a hidden part.
+    for product in products.glob("[!.]*"):
         with replacing(output / product.name) as partial:
             shutil.copyfile(product, partial)

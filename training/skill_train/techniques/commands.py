@@ -8,13 +8,13 @@ from tempfile import TemporaryDirectory
 import click
 import polars as pl
 
+from skill_lsp.storage import replacing
 from skill_train.corpus.folds import TEST_FOLD, fold_of
 from skill_train.corpus.manifest import read_manifests
 from skill_train.errors import InputError
 from skill_train.labelling.options import CACHE, FILE, LOCAL, NEW_FILE
 from skill_train.recipe.sources import with_problems
 from skill_train.repositories import Repositories, RepositoryError
-from skill_train.storage import replacing
 from skill_train.techniques.examples import gather
 from skill_train.techniques.release import release
 from skill_train.techniques.study import read_labelled, without_copies
