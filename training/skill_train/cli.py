@@ -6,6 +6,7 @@ import click
 
 # Imported on use: torch alone takes seconds to load.
 _COMMANDS = {
+    "tables": "labelling.saving:tables",
     "label": "labelling.commands:label",
     "label-contests": "labelling.commands:label_contests",
     "label-submissions": "labelling.commands:label_submissions",

@@ -6,7 +6,7 @@ import time
 import zlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import httpx
 import polars as pl
@@ -21,6 +21,7 @@ _INTERVAL_SECONDS = 2.0  # The documented limit.
 _ATTEMPTS = 5
 _NOT_THE_APIS = (ValueError, LookupError, TypeError, AttributeError, pl.exceptions.PolarsError)
 _Rows = Callable[[Any], list[tuple[object, ...]]]
+_Read = TypeVar("_Read")
 
 
 class RefusedError(InputError):
@@ -67,14 +68,30 @@ class Codeforces:
         except (OSError, EOFError, zlib.error, *_NOT_THE_APIS) as error:
             raise InputError(f"{saved} is not a saved reply of the API's contest.list") from error
 
+    def reply(self, method: str) -> bytes:
+        """A whole reply, to save for `problems` or `contests`."""
+        check = {"problemset.problems": problems_in, "contest.list": _starts}[method]
+
+        def checked(result: Any) -> bytes:
+            if not check(result):
+                raise ValueError("it lists nothing")
+            return json.dumps({"status": "OK", "result": result}).encode()
+
+        return self._ask(method, {}, checked)
+
     def _table(
         self, method: str, query: dict[str, str], schema: pl.Schema, rows: _Rows
     ) -> pl.DataFrame:
+        return self._ask(
+            method, query, lambda result: pl.DataFrame(rows(result), schema, orient="row")
+        )
+
+    def _ask(self, method: str, query: dict[str, str], read: Callable[[Any], _Read]) -> _Read:
         for attempt in range(1, _ATTEMPTS + 1):
             self._sleep(self._pause)
             self._pause = _INTERVAL_SECONDS
             try:
-                return pl.DataFrame(rows(self._result(method, query)), schema, orient="row")
+                return read(self._result(method, query))
             except httpx.HTTPError as error:
                 reason = str(error) or type(error).__name__
             except _NOT_THE_APIS:

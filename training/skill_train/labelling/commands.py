@@ -16,6 +16,7 @@ from skill_train.labelling.options import (
     FILE,
     LOCAL,
     OUTPUT,
+    SET,
     Run,
     labelling,
     progress,
@@ -28,7 +29,7 @@ from skill_train.tables import write_table
 
 @click.command("label")
 @click.argument("sources", type=FILE)
-@click.option("--set", "set_name", metavar="NAME", help="Only the sources whose `set` is NAME.")
+@SET
 @labelling
 @rating_options
 def label(run: Run, sources: Path, set_name: str | None, **rated_by: Any) -> Sequence[Row]:

@@ -8,7 +8,7 @@ import polars as pl
 
 from skill_train.errors import InputError
 from skill_train.labelling.cards import read_card
-from skill_train.labelling.codeforces import RefusedError
+from skill_train.labelling.codeforces import Codeforces, RefusedError
 from skill_train.labelling.official import read_rating_changes
 from skill_train.labelling.options import FILE, FOLDER, NEW_FILE, Rows, Run, progress
 from skill_train.labelling.ratings import HISTORY, Ratings
@@ -61,7 +61,7 @@ def gather_ratings(
         if not (paths := sorted(standings.glob("*.json"))):
             raise InputError(f"{standings} holds no .json standings")
         parts.append(replay(map(read_standings, progress(paths, "Reading standings"))))
-    parts += _cards(run, sources) if parts else _asked(run, handles)
+    parts += _cards(run, sources) if parts else ask_histories(run.api, handles, run.failures)
     history = pl.concat([HISTORY.to_frame(), *parts])
     if save_ratings:
         write_table(history, save_ratings)
@@ -78,12 +78,14 @@ def _read_ratings(path: Path) -> pl.DataFrame:
     return table.select(*HISTORY)
 
 
-def _asked(run: Run, handles: Sequence[str]) -> Iterator[pl.DataFrame]:
+def ask_histories(
+    api: Codeforces, handles: Sequence[str], failures: list[str]
+) -> Iterator[pl.DataFrame]:
     for handle in progress(handles, "Asking Codeforces"):
         try:
-            yield run.api.history(handle)
+            yield api.history(handle)
         except RefusedError as error:
-            run.failures.append(error.message)
+            failures.append(error.message)
 
 
 def _cards(run: Run, sources: Iterable[Source]) -> Iterator[pl.DataFrame]:

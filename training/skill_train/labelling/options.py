@@ -29,6 +29,8 @@ NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 OUTPUT = click.option("-o", "--output", type=NEW_FILE, required=True, help="The manifest to write.")
 COMMIT = click.option("--commit", default="HEAD", show_default=True, help="The commit to read.")
 LOCAL = click.option("--local", type=FOLDER, help="Existing copies, as owner/name or owner+name.")
+API = click.option("--api-url", default=API_URL, show_default=True, help="The Codeforces API.")
+SET = click.option("--set", "set_name", metavar="NAME", help="Only sources whose `set` is NAME.")
 CACHE = click.option(
     "--cache",
     type=click.Path(file_okay=False, path_type=Path),
@@ -48,7 +50,7 @@ class Run:
 
 
 @contextmanager
-def _api(url: str) -> Iterator[Codeforces]:
+def open_api(url: str) -> Iterator[Codeforces]:
     if not url.startswith(("http://", "https://")):
         raise click.BadParameter(f"'{url}' is not an http(s) URL", param_hint="--api-url")
     with httpx.Client(base_url=url, timeout=60, follow_redirects=True) as client:
@@ -67,7 +69,7 @@ def labelling(rows_of: Rows) -> Callable[..., None]:
     )
     @LOCAL
     @CACHE
-    @click.option("--api-url", default=API_URL, show_default=True, help="The Codeforces API.")
+    @API
     @wraps(rows_of)
     def command(
         output: Path,
@@ -78,7 +80,7 @@ def labelling(rows_of: Rows) -> Callable[..., None]:
         **own: Any,
     ) -> None:
         _refuse_overwriting_inputs(output, problems, own)
-        with _api(api_url) as api:
+        with open_api(api_url) as api:
             run = Run(Repositories(cache, local), api, _problems(api, problems), [])
             try:
                 rows = rows_of(run, **own)
