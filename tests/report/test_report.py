@@ -56,7 +56,8 @@ def test_a_listing_folds_unused_code_and_is_bounded(analyser):
     unused = "".join(f"int unused{n}() {{ return {n}; }}\n" for n in range(50))
     long_line = "total += best; " * 200
     text = unused + solution(0).replace("    cout", long_line + "total++;\n" * 900 + "cout")
-    shown = listing(analyser.estimator.analyse(text, explain=True))
+    analysis = analyser.estimator.analyse(text, explain=True)
+    shown = listing(analysis.source, [], analysis.explanation.reasons(6))
     folds = [int(n.replace(",", "")) for n in re.findall(r"([\d,]+) lines not shown", shown.html)]
     lines = {
         int(start) + n: Markup(line).striptags()

@@ -15,10 +15,8 @@ from markupsafe import Markup
 from pygments.lexers.c_cpp import CppLexer
 from pygments.token import Comment, Keyword, Literal, is_token_subtype
 
-from skill_lsp.batch.evidence import FINDINGS
 from skill_lsp.batch.printable import printable
-from skill_lsp.habits.finder import find_habits
-from skill_lsp.skill.estimator import Analysis
+from skill_lsp.graph.builder import SourceGraph
 from skill_lsp.skill.explanation import Reasons
 from skill_lsp.skill.findings import Finding
 from skill_lsp.source.lexer import Lexed
@@ -41,14 +39,10 @@ class Listing:
     html: Markup  # an <ol> for each run of lines, and a <p> for each run that is left out
 
 
-def listing(analysis: Analysis, linked: Sequence[int] = ()) -> Listing:
+def listing(source: SourceGraph, linked: Sequence[int], reasons: Reasons) -> Listing:
     """The lines in `linked`, numbered from 1, are never left out."""
-    assert analysis.source
-    program = analysis.source.program
+    program = source.program
     lines = LineIndex(program.text)
-    reasons = Reasons()
-    if analysis.explanation:
-        reasons = analysis.explanation.reasons(FINDINGS, find_habits(analysis.source))
     findings = reasons.findings
     marks = np.zeros(len(program.text), np.int8)
     labels: dict[int, str] = defaultdict(str)
@@ -61,7 +55,7 @@ def listing(analysis: Analysis, linked: Sequence[int] = ()) -> Listing:
             labels[line] += f"<small class={sign}>{arrow}{number}</small>"
 
     is_counted = np.zeros(len(lines), bool)
-    for start, end in program.code.spans(program.unit_words(analysis.source.units)).tolist():
+    for start, end in program.code.spans(program.unit_words(source.units)).tolist():
         is_counted[lines.line_of(start) : lines.line_of(end) + 1] = True
     is_wanted = _wanted(is_counted, [*labels, *(line - 1 for line in linked)])
     painter = _Painter(program.text, _styles(program.code.written), marks)
