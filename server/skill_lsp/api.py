@@ -37,6 +37,7 @@ class Result:
     known_problems: int = 0
     difficulty_source: str = "predicted"
     next: list[dict[str, Any]] = field(default_factory=list)
+    harder: dict[str, Any] | None = None
     # As in the JSON of `profile`, or of `check --explain`.
     techniques: dict[str, dict[str, Any]] | list[dict[str, Any]] = field(default_factory=dict)
     habits: list[dict[str, Any]] = field(default_factory=list)
@@ -83,7 +84,7 @@ def profile(
     [author] = assemble(analyser.estimator, catalogue, arrangement, [outcomes]).authors
     skipped = {n: why for n, each in enumerate(outcomes) if (why := each.assessment.reason)}
     result = _result(author.profile.assessment, author.profile.files, (), skipped)
-    fields = ("known_problems", "difficulty_source", "techniques", "next", "habits")
+    fields = ("known_problems", "difficulty_source", "techniques", "next", "harder", "habits")
     return replace(
         result, **{name: value for name, value in author.entry().items() if name in fields}
     )

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from skill_lsp.batch.practice import Practice, Practices, next_difficulty
+from skill_lsp.batch.practice import Practice, Practices, hard_difficulty, next_difficulty
 from skill_lsp.batch.spots import Spot
+from skill_lsp.batch.syllabus import SYLLABUS
 from skill_lsp.batch.works import Details, Work
 from skill_lsp.problems.clues import Catalogue
 from skill_lsp.skill.explanation import shipped_techniques
@@ -15,7 +16,12 @@ from skill_lsp.skill.results import Estimate
 from skill_lsp.skill.techniques import TECHNIQUES, Usage
 
 STRONGER = 200  # rating points
-_HALVING, _UNKNOWN = 400, 2200  # the difficulty of a technique too rare to have one
+# How far from the author's rating a technique may be usually taken up, and still be suggested.
+_MOST_ABOVE, _JUST_BELOW, _MOST_BELOW = 350, 200, 500
+_END_OF_SYLLABUS = 2200  # Stronger authors are advised as if they had this rating.
+_HALVING = 200
+_TELLING_ABSENCE = 3  # Where this many uses are expected, none is chance 1 time in 20.
+_FEWEST_FOR_A_CEILING = 10  # solutions
 _GAPS, _HABITS = 3, 2
 _LEAST_SHARE_FOR_A_HABIT, _LEAST_SHARE_FOR_A_LAST_GAP = 0.05, 0.015
 
@@ -28,6 +34,7 @@ class Sighting(NamedTuple):
 class Gap(NamedTuple):
     technique: str
     share: float  # of the solutions by authors a little stronger
+    may_be_chance: bool  # that none of this author's solutions uses it
     practice: Practice
 
 
@@ -36,6 +43,7 @@ class Advice:
     techniques: dict[str, list[Sighting]] = field(default_factory=dict)  # the hardest first
     gaps: Sequence[Gap] = ()
     habits: dict[str, list[Sighting]] = field(default_factory=dict)  # the commonest first
+    harder: Practice | None = None  # if the author keeps to easy problems, or has hardly a gap
 
     def entry(self) -> dict[str, Any]:
         def place(sighting: Sighting) -> dict[str, Any]:
@@ -51,14 +59,8 @@ class Advice:
                 }
                 for id, found in self.techniques.items()
             },
-            "next": [
-                {
-                    "technique": gap.technique,
-                    "problems": [problem.id for problem in gap.practice.problems],
-                    "url": gap.practice.url,
-                }
-                for gap in self.gaps
-            ],
+            "next": [{"technique": gap.technique, **gap.practice.entry()} for gap in self.gaps],
+            "harder": self.harder and self.harder.entry(),
             "habits": [
                 {"id": id, "files": len(found), "text": found[0].spot.text, **place(found[0])}
                 for id, found in self.habits.items()
@@ -72,32 +74,43 @@ class Adviser:
 
     def advise(self, works: Sequence[Work], estimate: Estimate) -> Advice:
         used = _sightings(works, lambda details: details.techniques)
-        for found in used.values():
-            found.sort(key=lambda each: -(each.work.difficulty or 0))
-        least = max(2, _LEAST_SHARE_FOR_A_HABIT * len(works))
         habits = _sightings(works, lambda details: details.habits).items()
+        least = max(2, _LEAST_SHARE_FOR_A_HABIT * len(works))
         recurring = sorted((h for h in habits if len(h[1]) >= least), key=lambda h: -len(h[1]))
+        difficulty = next_difficulty(works, estimate)
+        taken = {work.problem_id for work in works if work.problem_id}
+        gaps = []
+        for id, share, may_be_chance in _lacking(set(used), estimate.rating, len(works)):
+            practice = self._practices.of_technique(id, difficulty, taken)
+            taken |= {problem.id for problem in practice.problems}
+            gaps.append(Gap(id, share, may_be_chance, practice))
+        harder, ceiling = None, hard_difficulty(works) or estimate.rating
+        keeps_to_easy = len(works) >= _FEWEST_FOR_A_CEILING and ceiling < estimate.rating
+        if keeps_to_easy or len(gaps) < _GAPS - 1:
+            harder = self._practices.above(max(ceiling, estimate.rating), taken)
         return Advice(
             {id: used[id] for id in TECHNIQUES if id in used},
-            self._gaps(works, estimate, set(used)),
+            gaps,
             dict(recurring[:_HABITS]),
+            harder,
         )
 
-    def _gaps(self, works: Sequence[Work], estimate: Estimate, used: set[str]) -> list[Gap]:
-        difficulty = next_difficulty(works, estimate)
-        usages = shipped_techniques().usage
-        shares = {id: _share(usage, estimate.rating + STRONGER) for id, usage in usages.items()}
-        unused = [id for id in shares if id not in used and shares[id]]
-        unused.sort(key=lambda id: -shares[id] * _readiness(usages[id], difficulty))
-        taken = {work.problem_id for work in works if work.problem_id}
-        gaps: list[Gap] = []
-        for id in unused[:_GAPS]:
-            if len(gaps) == _GAPS - 1 and shares[id] < _LEAST_SHARE_FOR_A_LAST_GAP:
-                break
-            practice = self._practices.choose(TECHNIQUES[id], difficulty, taken)
-            taken |= {problem.id for problem in practice.problems}
-            gaps.append(Gap(id, shares[id], practice))
-        return gaps
+
+def _lacking(used: set[str], rating: int, files: int) -> list[tuple[str, float, bool]]:
+    """The techniques to take up, each with its share and whether its absence may be chance.
+
+    Most techniques are rare, so what is learnt well below the author's rating is taken as known.
+    """
+    found = []
+    for id, usage in shipped_techniques().usage.items():
+        lesson, share = SYLLABUS[id], _share(usage, rating + STRONGER)
+        may_be_chance = files * _share(usage, rating) < _TELLING_ABSENCE
+        ahead = lesson.start - min(rating, _END_OF_SYLLABUS)
+        is_timely = -(_JUST_BELOW if may_be_chance else _MOST_BELOW) <= ahead <= _MOST_ABOVE
+        if is_timely and share and not used & {id, *lesson.covered_by.split()}:
+            found.append((share * 0.5 ** (max(ahead, 0) / _HALVING), (id, share, may_be_chance)))
+    best = [each for _, each in sorted(found, reverse=True)[:_GAPS]]
+    return best[: _GAPS - 1] if best and best[-1][1] < _LEAST_SHARE_FOR_A_LAST_GAP else best
 
 
 def _share(usage: Usage, rating: int) -> float:
@@ -105,17 +118,12 @@ def _share(usage: Usage, rating: int) -> float:
     return fmean(usage.at(rating + offset) for offset in (-STRONGER, 0, STRONGER))
 
 
-def _readiness(usage: Usage, difficulty: int) -> float:
-    """Halves for every few steps by which the technique's problems are too hard."""
-    return float(0.5 ** (max((usage.difficulty or _UNKNOWN) - difficulty, 0) / _HALVING))
-
-
 def _sightings(
     works: Sequence[Work], spots: Callable[[Details], Sequence[Spot]]
 ) -> dict[str, list[Sighting]]:
-    """By id: the first place in each solution that has it."""
+    """By id: the first place in each solution that has it, the hardest solution first."""
     found = defaultdict(list)
-    for work in works:
+    for work in sorted(works, key=lambda work: -(work.difficulty or 0)):
         for spot in {spot.id: spot for spot in reversed(spots(work.details))}.values():
             found[spot.id].append(Sighting(work, spot))
     return found

@@ -1,4 +1,4 @@
-"""Chooses problems on which to practise a technique."""
+"""Chooses problems to solve next."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -6,16 +6,17 @@ from functools import cached_property
 from heapq import nlargest
 from math import log
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
+from skill_lsp.batch.syllabus import SYLLABUS
 from skill_lsp.batch.works import Work
 from skill_lsp.problems.clues import Catalogue
-from skill_lsp.problems.table import Problem
+from skill_lsp.problems.table import Problem, contest_of
 from skill_lsp.skill.results import Estimate
-from skill_lsp.skill.techniques import Technique
+from skill_lsp.skill.techniques import TECHNIQUES
 
-_PROBLEMS = 3
+_PROBLEMS, _RECENT = 3, 50
 _STEP, _MOST_BELOW_RATING, _MOST_OFF = 100, 500, 400
 _EASIEST, _HARDEST = 800, 3500
 _SPECIAL = "*special"  # Codeforces' tag for joke problems and those for other languages
@@ -26,12 +27,24 @@ class Practice(NamedTuple):
     difficulties: tuple[int, int]
     url: str  # of the judge's own list, filtered by tag and difficulty
 
+    def entry(self) -> dict[str, Any]:
+        return {"problems": [problem.id for problem in self.problems], "url": self.url}
+
 
 def next_difficulty(works: Sequence[Work], estimate: Estimate) -> int:
     """A step above what the author usually solves, unless that is only easy exercises."""
     usual = fmean(work.difficulty or estimate.rating for work in works)
-    level = max(usual, estimate.rating - _MOST_BELOW_RATING) + _STEP
-    return min(max(int(round(level, -2)), _EASIEST), _HARDEST)
+    return _on_scale(max(usual, estimate.rating - _MOST_BELOW_RATING) + _STEP)
+
+
+def hard_difficulty(works: Sequence[Work]) -> int | None:
+    """What one in ten of the author's problems reaches."""
+    levels = sorted(work.difficulty for work in works if work.difficulty)
+    return levels[len(levels) * 9 // 10] if levels else None
+
+
+def _on_scale(difficulty: float) -> int:
+    return min(max(int(round(difficulty, -2)), _EASIEST), _HARDEST)
 
 
 class Practices:
@@ -39,28 +52,44 @@ class Practices:
         self._catalogue = catalogue
 
     @cached_property
-    def _tagged(self) -> dict[str, list[Problem]]:
-        tagged = defaultdict(list)
+    def _rated(self) -> defaultdict[int, list[Problem]]:
+        rated = defaultdict(list)
         for problem in self._catalogue.problems.values():
             if problem.difficulty and not any(tag.startswith(_SPECIAL) for tag in problem.tags):
-                for tag in problem.tags:
-                    tagged[tag].append(problem)
-        return tagged
+                rated[problem.difficulty].append(problem)
+        return rated
 
-    def choose(self, technique: Technique, difficulty: int, taken: Collection[str]) -> Practice:
-        def fit(problem: Problem) -> float:
-            """Near the difficulty, much solved, and about little else."""
-            own = len({*problem.tags} & {*technique.tags})
+    def of_technique(self, id: str, difficulty: int, taken: Collection[str]) -> Practice:
+        """Never easier than where it is taken up: such problems have its tag, and do without it."""
+        tags, classics = TECHNIQUES[id].tags, SYLLABUS[id].classics.split()
+        difficulty = max(difficulty, SYLLABUS[id].start)
+
+        def fit(problem: Problem) -> tuple[bool, float]:
+            """Known to need it; or else near the difficulty, much solved, and about little else."""
+            own = len({*problem.tags} & {*tags})
             steps = abs((problem.difficulty or 0) - difficulty) / _STEP
-            return log(1 + problem.solvers) + own - (len(problem.tags) - own) / 3 - 2 * steps
+            score = log(1 + problem.solvers) + own - (len(problem.tags) - own) / 3 - 2 * steps
+            return problem.id in classics, score
 
-        tag = technique.tags[0]
-        near = [
+        near = range(difficulty - _MOST_OFF, difficulty + _MOST_OFF + 1, _STEP)
+        problems = (
             problem
-            for problem in self._tagged[tag]
-            if abs((problem.difficulty or 0) - difficulty) <= _MOST_OFF and problem.id not in taken
-        ]
-        low, high = max(difficulty - _STEP, _EASIEST), min(difficulty + _STEP, _HARDEST)
-        query = urlencode({"tags": f"{tag},{low}-{high}", "order": "BY_SOLVED_DESC"}, safe=",")
-        url = f"https://codeforces.com/problemset?{query}"
-        return Practice(nlargest(_PROBLEMS, near, key=fit), (low, high), url)
+            for level in near
+            for problem in self._rated[level]
+            if (tags[0] in problem.tags or problem.id in classics) and problem.id not in taken
+        )
+        return _practice(nlargest(_PROBLEMS, problems, key=fit), difficulty, tags[:1])
+
+    def above(self, level: int, taken: Collection[str]) -> Practice:
+        """On any topic. Recent problems come first, since they are most like the next contest's."""
+        difficulty = _on_scale(level + _STEP)
+        problems = (problem for problem in self._rated[difficulty] if problem.id not in taken)
+        recent = nlargest(_RECENT, problems, key=lambda problem: contest_of(problem.id))
+        return _practice(nlargest(_PROBLEMS, recent, key=lambda each: each.solvers), difficulty)
+
+
+def _practice(problems: list[Problem], difficulty: int, tags: Sequence[str] = ()) -> Practice:
+    low, high = _on_scale(difficulty - _STEP), _on_scale(difficulty + _STEP)
+    query = {"tags": ",".join([*tags, f"{low}-{high}"]), "order": "BY_SOLVED_DESC"}
+    url = f"https://codeforces.com/problemset?{urlencode(query, safe=',')}"
+    return Practice(problems, (low, high), url)

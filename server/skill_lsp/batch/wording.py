@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from skill_lsp.batch.advice import STRONGER, Gap, Sighting
 from skill_lsp.batch.authors import Author
+from skill_lsp.batch.practice import Practice, hard_difficulty
+from skill_lsp.batch.syllabus import SYLLABUS
 from skill_lsp.batch.works import Work
 from skill_lsp.habits.catalogue import HABITS
 from skill_lsp.problems.table import Problem
 from skill_lsp.skill.explanation import shipped_techniques
 from skill_lsp.skill.results import for_people
-from skill_lsp.skill.techniques import TECHNIQUES
+from skill_lsp.skill.techniques import BAND_STARTS, TECHNIQUES
 
 FEW_FILES = 5
 
@@ -43,7 +45,7 @@ def difficulty(work: Work) -> str:
 
 
 def tips(author: Author) -> list[Tip]:
-    """The things to work on: techniques to take up, then habits to drop."""
+    """The things to work on: harder problems, techniques to take up, then habits to drop."""
     habits = [
         Tip(
             HABITS[id].title,
@@ -53,21 +55,38 @@ def tips(author: Author) -> list[Tip]:
         )
         for id, found in author.advice.habits.items()
     ]
-    return [*(_gap(author, gap) for gap in author.advice.gaps), *habits]
+    gaps = [_gap(author, gap) for gap in author.advice.gaps]
+    harder = [_harder(author, author.advice.harder)] if author.advice.harder else []
+    return [*harder, *gaps, *habits]
+
+
+def _harder(author: Author, practice: Practice) -> Tip:
+    ceiling = hard_difficulty(author.works)
+    text = f"Few here are rated above {ceiling}. " * bool(ceiling)
+    text += "Try some that are rated {}–{}.".format(*practice.difficulties)
+    return Tip("Harder problems", text, _links(practice, "rated"))
 
 
 def _gap(author: Author, gap: Gap) -> Tip:
     assert author.estimate
-    technique, practice = TECHNIQUES[gap.technique], gap.practice
-    stronger = for_people(author.estimate.rating) + STRONGER
+    technique = TECHNIQUES[gap.technique]
+    stronger, last_band = for_people(author.estimate.rating) + STRONGER, BAND_STARTS[-1]
+    rated = f"about {stronger}" if stronger < last_band + STRONGER else f"{last_band} or more"
+    start = SYLLABUS[technique.id].start
+    may_know = gap.may_be_chance and start < for_people(author.estimate.rating)
     text = (
-        f"Not seen in {count(len(author.works), 'solution')}."
-        f" Authors rated about {stronger} use it in 1 solution in {1 / gap.share:.0f}."
+        f"Usually taken up at about {start}, and not seen in"
+        f" {count(len(author.works), 'solution')}. Authors rated {rated} use it in 1 solution in"
+        f" {1 / gap.share:.0f}{', so it may be known already' * may_know}."
     )
+    links = _links(gap.practice, f"tagged {technique.tags[0]},")
+    return Tip(technique.name, text, links, None, technique.id)
+
+
+def _links(practice: Practice, kind: str) -> tuple[Link, ...]:
     low, high = practice.difficulties
     more = "More" if practice.problems else "Problems"
-    listed = Link(f"{more} tagged {technique.tags[0]}, {low}–{high}", practice.url)
-    return Tip(technique.name, text, (*map(_link, practice.problems), listed), None, technique.id)
+    return *map(_link, practice.problems), Link(f"{more} {kind} {low}–{high}", practice.url)
 
 
 def _link(problem: Problem) -> Link:
@@ -97,7 +116,7 @@ def solved(author: Author) -> str:
     if not levels:
         return ""
     known = sum(work.true_difficulty is not None for work in author.works)
-    usual, hard = levels[len(levels) // 2], levels[len(levels) * 9 // 10]
+    usual, hard = levels[len(levels) // 2], hard_difficulty(author.works) or 0
     source = "estimated from the code" if not known else f"true difficulty for {known:,} of them"
     harder = f", and one in ten reaches {hard}" * (hard > usual and len(levels) >= 10)
     return f"The problems are typically rated {usual}{harder} ({source})."

@@ -42,6 +42,8 @@ def _print_author(author: Author) -> None:
         print(f"\n{printable(author.path)}")
     for notice in notices:
         _say(notice, 1)
+    if solved := wording.solved(author):
+        _say(solved, 1)
     if used:
         more = f"; and {len(used) - _MOST_TECHNIQUES} more" * (len(used) > _MOST_TECHNIQUES)
         _say(f"Uses: {'; '.join(used[:_MOST_TECHNIQUES])}{more}.", 1)
