@@ -137,6 +137,7 @@ def test_fast_input_is_turned_on_unless_c_streams_are_in_use():
     per_test("vector<int> a(n); for (int &x : a) cin >> x; for (int x : a) if (x < 0) return;"),
     per_test("int x; if (n == 1) { cin >> x; return; }" + LOOP + "cin >> x;"),
     per_test("int x; if (n == 1) return; for (int i = 1; i < n; i++) cin >> x;"),
+    per_test("cin >> k; if (n == 1) return; cin >> k; for (int i = 3; i <= n; i++) cin >> k;"),
     per_test(LOOP + "{ int x; cin >> x; if (x < 0) continue; cout << x; }"),
     LOOP + "{ cin >> k; if (k < 0) return 0; }",
 ])  # fmt: skip

@@ -38,11 +38,8 @@ def examine(code: Code, routine: int) -> Remark | None:
         if routine < node < syntax.ends[routine] and routine_of(syntax, node) == routine
     ]
     values = [node + 2 for node in returns if syntax.ends[node] > node + 2]
-    if result == UNKNOWN:  # it is deduced, and `return f();` may well give nothing
-        if all(
-            code.labels[v] == "call_expression" and code.type(v).name in ("?", "void")
-            for v in values
-        ):
+    if result == UNKNOWN:  # It is deduced, so a bare `return` makes it `void`.
+        if len(values) < len(returns) or all(_may_be_void(code, value) for value in values):
             return None
     elif result.name == "void":
         return None
@@ -56,6 +53,15 @@ def examine(code: Code, routine: int) -> Remark | None:
         return Remark(marked, text + "End it with a `return`.")
     text = f"{subject} is declared to return a value, but never does. {_HARM} "
     return Remark(marked, text + "Return one, or declare it `void`.", _as_void(code, routine))
+
+
+def _may_be_void(code: Code, value: int) -> bool:
+    """As in `return f();` and `return x = 1, void();`."""
+    value = code.syntax.unbracketed(value)
+    while code.labels[value] == "comma_expression":
+        value = code.syntax.unbracketed(code.syntax.child(value, "right"))
+    is_call_or_cast = code.labels[value] in ("call_expression", "cast_expression")
+    return is_call_or_cast and code.type(value).name in ("?", "void")
 
 
 def _as_void(code: Code, routine: int) -> Fix | None:

@@ -88,8 +88,8 @@ def _is_a_case_of_the_format(code: Code, jump: int, left: int) -> bool:
 def _may_empty(code: Code, test: list[str], jump: int, left: int) -> bool:
     """As `n == 0` does before a loop to `n`, and `n == 1` before one over a tree's edges."""
     syntax = code.syntax
-    later = (read for read in reads(code, left) if read > jump)
-    loop = next((n for read in later for n in loops_around(syntax, read) if n > jump), 0)
+    later = [read for read in reads(code, left) if read > jump]
+    loop = next((n for read in later[:1] for n in loops_around(syntax, read) if n > jump), 0)
     if not loop or len(test) > 3:
         return len(test) <= 3 and test[-1] in ("0", "1")  # one number may follow only if `n > 1`
     head = syntax.text(loop).partition(" ) ")[0]
