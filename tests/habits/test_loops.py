@@ -110,6 +110,7 @@ FAST = "ios::sync_with_stdio(false); cin.tie(0);"
     "#define endl '\\n'\n@@" + LOOP + "cout << i << endl;",
     "int a[100];" + LOOP + "cin >> a[i];",
     "for (int i = 0; i < 8; i++) { cin >> k; cout << k << endl; }",
+    LOOP + "{ cout << i << endl; cin >> k; if (k) break; }",
     LOOP + '{ cout << "? " << i << endl; cin >> k; }',
     LOOP + "{ for (int j = 0; j < m; j++) cout << j; cout << endl; }",
     "vector<int> a(n);" + LOOP + "cin >> a[i];" + LOOP + "for (int j = 0; j < n; j++) k += a[j];",
@@ -138,6 +139,7 @@ def test_fast_input_is_turned_on_unless_c_streams_are_in_use():
     per_test("int x; if (n == 1) { cin >> x; return; }" + LOOP + "cin >> x;"),
     per_test("int x; if (n == 1) return; for (int i = 1; i < n; i++) cin >> x;"),
     per_test("cin >> k; if (n == 1) return; cin >> k; for (int i = 3; i <= n; i++) cin >> k;"),
+    per_test(LOOP + "{ cout << i << endl; int x; cin >> x; if (x) break; }"),
     per_test(LOOP + "{ int x; cin >> x; if (x < 0) continue; cout << x; }"),
     LOOP + "{ cin >> k; if (k < 0) return 0; }",
 ])  # fmt: skip

@@ -2,11 +2,12 @@
 
 from itertools import pairwise
 
+from skill_lsp.habits.dialogue import is_dialogue
 from skill_lsp.habits.facts.code import ROUTINES, Code, Solution, outside_names, routine_of, sign_of
 from skill_lsp.habits.facts.loops import long_loops, loop_over_tests
 from skill_lsp.habits.facts.routines import calls_to
 from skill_lsp.habits.facts.sizes import array_length
-from skill_lsp.habits.facts.streams import is_interactive, reads, targets, whole_name
+from skill_lsp.habits.facts.streams import reads, targets, whole_name
 from skill_lsp.habits.facts.values import loops_up_to, value_of
 from skill_lsp.habits.habit import Habit, Remark
 from skill_lsp.habits.writing import Fix, Replacement, fix, own_span, quote, replace
@@ -31,7 +32,7 @@ def examine(code: Code, name: int) -> Remark | None:
         return None
     if code.labels[name] in code.solution.symbols.named or not _is_repeated(code, node):
         return None
-    if code.solution.once(is_interactive):
+    if code.solution.once(is_dialogue):
         return None
     return _input(code, node) if is_input else _line_end(code, node)
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from skill_lsp.habits.dialogue import is_dialogue
 from skill_lsp.habits.facts.code import Code, around, is_inside, routine_of, sign_of
 from skill_lsp.habits.facts.loops import loop_over_tests, loops_around, runs_for_each_test
-from skill_lsp.habits.facts.streams import direct_reads, is_interactive, reads, targets
+from skill_lsp.habits.facts.streams import direct_reads, reads, targets
 from skill_lsp.habits.habit import Habit, Remark
 from skill_lsp.habits.writing import quote
 from skill_lsp.source.syntax import Syntax
@@ -22,7 +23,7 @@ def suspects(syntax: Syntax) -> Iterator[int]:
 def examine(code: Code, jump: int) -> Remark | None:
     syntax, word = code.syntax, code.labels[jump + 1]
     branch = next((n for n in around(syntax, jump) if code.labels[n] == "if_statement"), 0)
-    if not branch or not runs_for_each_test(code, jump) or code.solution.once(is_interactive):
+    if not branch or not runs_for_each_test(code, jump) or code.solution.once(is_dialogue):
         return None
     tests = code.solution.once(loop_over_tests)
     test_loop = tests[1] if tests and tests[0].unit is code.unit else 0
