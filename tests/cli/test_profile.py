@@ -78,6 +78,16 @@ def test_a_class_that_solves_the_same_problems_is_ordered_by_them(tmp_path):
     assert found == {"north": (["A"], 3), "south": (["A", "B", "C"], 1), "west": (["A", "B"], 2)}
 
 
+def test_a_stub_or_a_file_that_cannot_compile_solves_nothing(tmp_path):
+    hello = 'int main() { puts("Hello"); }'
+    files = {"A/north.cpp": hello, "A/south.cpp": hello, "E/north.cpp": solution(3)}
+    unfinished = "", "int main() { int t; cin >> t; }", solution(4).replace("best;\n}", "\n}")
+    for n, (problem, text) in enumerate(zip("BCD", unfinished, strict=True)):
+        files |= {f"{problem}/north.cpp": text, f"{problem}/south.cpp": solution(n)}
+    authors = profile(write(tmp_path, files), ".", "--layout", "{problem}/{author}.cpp")
+    assert [each["solved"] for each in authors] == [["A", "E"], ["A", "B", "C", "D"]]
+
+
 @pytest.mark.parametrize(
     ("folders", "names"),
     [

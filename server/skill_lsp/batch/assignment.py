@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from skill_lsp.batch.authors import Author
 from skill_lsp.batch.layouts.hand_ins import HandIn, stem
@@ -12,6 +12,8 @@ from skill_lsp.batch.layouts.names import is_generic
 _MOST_PROBLEMS = 200
 _LEAST_SHARE_OF_FILES = 0.6  # that are for the common problems; else these only meet by chance
 _AUTHORS_A_PROBLEM = 0.2
+# How the reasons start that show a file to be a stub, or not to compile.
+_UNFINISHED = ("there is a syntax error", "the file holds no code", "too little code")
 
 
 @dataclass(frozen=True)
@@ -28,9 +30,10 @@ class Assignment:
 
 
 def assignment(authors: Sequence[Author]) -> Assignment | None:
-    """A file in any language counts as solving its problem, unless a judge says otherwise."""
+    """A file in any language counts as solving its problem, unless it plainly does not."""
     labels: dict[str, str] = {}
     hand_ins = {author: _by_problem(author, labels) for author in authors}
+    _fail_unfinished(hand_ins)
     solvers = Counter(problem for own in hand_ins.values() for problem in own)
     is_named = all(each.task for own in hand_ins.values() for each in own.values())
     least = 1 if is_named else max(2, _AUTHORS_A_PROBLEM * len(authors))
@@ -57,6 +60,19 @@ def _by_problem(author: Author, labels: dict[str, str]) -> dict[str, HandIn]:
             if label not in found or path in ids:
                 found[label] = each
     return found
+
+
+def _fail_unfinished(hand_ins: dict[Author, dict[str, HandIn]]) -> None:
+    """Only where a classmate's file has an estimate, since "Hello, world" has too little code."""
+    estimated = {work.path for author in hand_ins for work in author.works}
+    every = [each for own in hand_ins.values() for each in own.items()]
+    solvable = {problem for problem, each in every if each.entry.file.path in estimated}
+    for author, own in hand_ins.items():
+        reasons = {each.path: each.assessment.reason or "" for each in author.skipped}
+        for problem, each in own.items():
+            is_unfinished = reasons.get(each.entry.file.path, "").startswith(_UNFINISHED)
+            if is_unfinished and problem in solvable and not each.is_judged:
+                own[problem] = replace(each, is_solved=False)
 
 
 def _natural(label: str) -> list[tuple[int, str]]:

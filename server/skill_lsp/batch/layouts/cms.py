@@ -38,7 +38,7 @@ def read(givens: list[Given]) -> Iterator[Submission]:
     for entry, match in found:
         author, task, score, time = match.groups()
         is_solved = 0 < float(score) == full[task]
-        hand_in = HandIn(entry, entry.parts[-1], task, day(time), is_solved)
+        hand_in = HandIn(entry, entry.parts[-1], task, day(time), is_solved, True)
         yield Submission(author, hand_in, (float(score), f"{time} {entry.file.path}"))
 
 

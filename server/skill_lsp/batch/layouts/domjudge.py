@@ -64,5 +64,7 @@ def _package_at(given: Given, top: tuple[str, ...]) -> Iterator[Submission]:
             task = str(problems.get(problem, {}).get("label", problem))
             is_solved = not judgements or judgements.get(id, {}).get("judgement_type_id") == "AC"
             time = str(row.get("time") or "")
-            hand_in = HandIn(entry, f"{task}/{entry.parts[-1]}", task, day(time), is_solved)
+            hand_in = HandIn(
+                entry, f"{task}/{entry.parts[-1]}", task, day(time), is_solved, bool(judgements)
+            )
             yield Submission(author, hand_in, (is_solved, f"{time} {id:>12}"))

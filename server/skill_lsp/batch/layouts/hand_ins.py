@@ -76,6 +76,7 @@ class HandIn:
     task: str | None = None  # the class's name for the problem, where the layout has one
     day: date | None = None  # from a judge's export
     is_solved: bool = True  # unless the judge says otherwise
+    is_judged: bool = False  # `is_solved` is a judge's verdict
 
 
 @dataclass
