@@ -1,15 +1,21 @@
 import os
 import re
+from unittest.mock import Mock
 
 import pytest
 from cli.driver import LIBRARY, run, solution, write
 from markupsafe import Markup
 
+from skill_lsp.batch.advice import Advice, Gap, Sighting
 from skill_lsp.batch.analyser import Analyser
 from skill_lsp.batch.classes import profile_class
 from skill_lsp.batch.layouts.arranging import arrange
+from skill_lsp.batch.practice import Practice
+from skill_lsp.batch.spots import Spot
 from skill_lsp.problems.clues import Catalogue
+from skill_lsp.problems.table import Problem
 from skill_lsp.report.charts import Shown
+from skill_lsp.report.contents import Contents
 from skill_lsp.report.gather import gather
 from skill_lsp.report.listing import listing
 from skill_lsp.report.page import render
@@ -44,6 +50,22 @@ def test_the_page_gives_away_nothing_above_the_folders(tmp_path, analyser):
     page = render(gathered(analyser, tmp_path / "a", tmp_path / "b"), "", "")
     assert tmp_path.name.encode() not in page.encode()
     assert "No estimate over time" in page and "too few to judge" in page
+
+
+def test_the_classmates_example_is_a_sure_use_and_solves_no_suggested_problem():
+    def sighting(problem, statements, probability):
+        details = Mock(traits=[0] * statements)
+        work = Mock(problem_id=problem, difficulty=1500, details=details)
+        return Sighting(work, Spot("dp", 1, 1, "", probability))
+
+    plain = sighting("4A", 30, 1)
+    found = [sighting("1A", 5, 0.7), sighting("2A", 5, 1), sighting("3A", 90, 1), plain]
+    gap = Gap("dp", 0.1, True, Practice([Problem("2A", "", 1500)], (1400, 1600), ""))
+    learner, classmate = (
+        Mock(advice=advice, estimate=None, works=[], copies=[])
+        for advice in (Advice(gaps=[gap]), Advice({"dp": found}))
+    )
+    assert Contents(Mock(ranked=[learner, classmate])).example(learner, "dp").sighting is plain
 
 
 def test_authors_are_apart_when_the_interval_of_the_difference_leaves_out_zero():

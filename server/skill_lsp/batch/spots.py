@@ -13,16 +13,19 @@ class Spot(NamedTuple):
     line: int  # from 1
     last_line: int
     text: str = ""  # what is wrong, for a habit
+    probability: float = 1  # that it is the technique
 
 
 def spots(source: SourceGraph) -> tuple[list[Spot], list[Spot]]:
     """The techniques, and the habits."""
     lines = LineIndex(source.program.text)
 
-    def spot(id: str, span: Span, text: str = "") -> Spot:
-        return Spot(id, lines.line_of(span.start) + 1, lines.line_of(span.end) + 1, text)
+    def spot(id: str, span: Span, text: str = "", probability: float = 1) -> Spot:
+        first, last = lines.line_of(span.start) + 1, lines.line_of(span.end) + 1
+        return Spot(id, first, last, text, probability)
 
+    uses = shipped_techniques().find(source)
     return (
-        [spot(use.id, use.span) for use in shipped_techniques().find(source)],
+        [spot(use.id, use.span, probability=use.probability) for use in uses],
         [spot(hit.id, hit.span, hit.text) for hit in find_habits(source)],
     )

@@ -9,6 +9,8 @@ from skill_lsp.batch.classes import Class
 from skill_lsp.report import charts
 from skill_lsp.skill.techniques import TECHNIQUES
 
+_SURE = 0.999
+
 
 class Example(NamedTuple):
     author: Author
@@ -37,29 +39,34 @@ class Contents:
             for copy, original in author.copies:
                 if original:
                     self.work_ids.setdefault(copy.path, self.work_ids[original.path])
-        self._examples = self._easiest_uses()
+        self._examples = self._clearest_uses()
 
     @property
     def techniques(self) -> list[str]:
         """Those that someone used or should take up; the commonest first."""
-        users = {id: len(self._examples[id]) for id in TECHNIQUES}
+        users = {id: len({each.author for each in self._examples[id]}) for id in TECHNIQUES}
         gaps = {gap.technique for author in self.authors for gap in author.advice.gaps}
         return sorted((id for id in users if users[id] or id in gaps), key=lambda id: -users[id])
 
-    def example(self, technique: str | None) -> Example | None:
-        """A classmate's solution from which to learn it."""
-        return next(iter(self._examples[technique or ""]), None)
+    def example(self, author: Author, technique: str | None) -> Example | None:
+        """A classmate's solution from which to learn it, and not to a problem that is suggested."""
+        suggested = {each.id for gap in author.advice.gaps for each in gap.practice.problems}
+        examples = self._examples[technique or ""]
+        return next((e for e in examples if e.sighting.work.problem_id not in suggested), None)
 
-    def _easiest_uses(self) -> defaultdict[str, list[Example]]:
-        def plainness(sighting: Sighting) -> tuple[int, int]:
-            return len(sighting.work.details.traits) // 20, sighting.work.difficulty or 0
+    def _clearest_uses(self) -> defaultdict[str, list[Example]]:
+        def clearness(example: Example) -> tuple[float, int, int]:
+            """The shortest uses include the false ones, so those that are sure come first."""
+            work, spot = example.sighting
+            doubt = max(_SURE - spot.probability, 0)
+            return doubt, len(work.details.traits) // 20, work.difficulty or 0
 
-        examples = defaultdict(list)
+        examples: defaultdict[str, list[Example]] = defaultdict(list)
         for author in self.authors:
             for id, found in author.advice.techniques.items():
-                examples[id].append(Example(author, min(found, key=plainness)))
+                examples[id] += (Example(author, sighting) for sighting in found)
         for each in examples.values():
-            each.sort(key=lambda example: plainness(example.sighting))
+            each.sort(key=clearness)
         return examples
 
     @property
