@@ -2,7 +2,7 @@ import json
 import re
 
 import pytest
-from cli.driver import EXAMPLES, run, solution, write
+from cli.driver import CHECKOUT, EXAMPLES, run, solution, write
 from core.test_similarity import TEMPLATES, WORK
 
 from skill_lsp.batch.sharing import matches
@@ -75,6 +75,19 @@ def test_trivial_solutions_and_what_everyone_wrote_are_not_shared_work(found):
     assert not found(*[[f"int main() {{ {easy} }}"]] * 2)
     assert len(found(*[[EXAMPLES[0].read_text()]] * 3)) == 3
     assert not found(*[[EXAMPLES[0].read_text()]] * 8)
+
+
+def test_a_solution_that_much_of_the_class_has_is_named_once(tmp_path):
+    text = (CHECKOUT / "examples/shortest_paths.cpp").read_text()
+    files = {f"s{n}/A.cpp": text.replace("dist", f"d{n}") for n in range(7)}
+    write(tmp_path, files | {"own/A.cpp": ORIGINAL})
+    folders = ["own", *(f"s{n}" for n in range(7))]
+    authors = json.loads(run(tmp_path, "profile", "--format", "json", *folders).stdout)["authors"]
+    assert [each["widespread"] for each in authors] == [[], *([name] for name in files)]
+    assert not any(each["shared"] for each in authors)
+    run(tmp_path, "report", *folders, "-o", "class.html")
+    page = (tmp_path / "class.html").read_text()
+    assert page.count("7 authors have the same solution") == 1 and "No two authors" not in page
 
 
 def test_a_profile_names_the_other_author_and_gives_the_estimate_without(tmp_path, estimator):

@@ -11,7 +11,8 @@ from skill_lsp.batch.analyser import Analyser, Outcome, Progress
 from skill_lsp.batch.assignment import Assignment, assignment
 from skill_lsp.batch.authors import Author, Pair, pool
 from skill_lsp.batch.layouts.hand_ins import Arrangement
-from skill_lsp.batch.works import DETAILS, Details, analyse_folders
+from skill_lsp.batch.works import DETAILS, Details, Work, analyse_folders
+from skill_lsp.graph.traits import Traits
 from skill_lsp.problems.clues import Catalogue
 from skill_lsp.skill.estimator import Estimator
 
@@ -24,6 +25,7 @@ class Class:
     assignment: Assignment | None  # if they solve the same problems
     has_table: bool  # of problems
     notes: Sequence[str]  # on how the paths were read
+    widespread: list[dict[Author, Work]]  # each solution that many authors have, apart from names
 
     @property
     def ranked(self) -> list[Author]:
@@ -41,6 +43,7 @@ class Class:
             author.entry()
             | {"solved": self.assignment.solved(author) if self.assignment else None}
             | {"place": places[author]}
+            | {"widespread": [each[author].path for each in self.widespread if author in each]}
             for author in self.authors
         ]
 
@@ -70,13 +73,21 @@ def assemble(
         replace(each, advice=adviser.advise(each.works, each.estimate)) if each.estimate else each
         for each in _with_shared_work(estimator, authors)
     ]
-    return Class(authors, assignment(authors), bool(catalogue.problems), arrangement.notes)
+    widespread = [
+        {authors[author]: authors[author].works[n] for author, n in each.items()}
+        for each in sharing.widespread(_traits(authors))
+    ]
+    has_table = bool(catalogue.problems)
+    return Class(authors, assignment(authors), has_table, arrangement.notes, widespread)
+
+
+def _traits(authors: list[Author]) -> list[list[Traits]]:
+    return [[work.details.traits for work in author.works] for author in authors]
 
 
 def _with_shared_work(estimator: Estimator, authors: list[Author]) -> list[Author]:
     pairs = defaultdict(list)
-    traits = [[work.details.traits for work in author.works] for author in authors]
-    for one, other, share, lines in sharing.matches(traits) if len(authors) > 1 else ():
+    for one, other, share, lines in sharing.matches(_traits(authors)) if len(authors) > 1 else ():
         works = [authors[author].works[n] for author, n in (one, other)]
         problems = {work.problem_id for work in works}
         if len(problems - {None}) < 2 or share >= _SHARE_ACROSS_PROBLEMS:

@@ -9,14 +9,12 @@ import numpy as np
 from skill_lsp.graph.traits import Traits
 
 _TEMPLATE_FILES = 3  # A statement in more of one author's solutions is their template or idiom.
-_COMMON_SHARE, _COMMON_AUTHORS = (
-    0.25,
-    (5, 12),
-)  # More authors make it a handout, or the obvious way.
+# A statement by more authors is a handout, or the obvious way.
+_COMMON_SHARE, _COMMON_AUTHORS = 0.25, (5, 12)
 _CANDIDATES = 6  # for each file: those that share most with it
 _LEAST_NODES, _LEAST_RARE_NODES = 32, 8  # in common: of all statements, and of the rare ones
 _LEAST_SHARE, _NEARLY_ALL = 0.66, 0.8
-_SHORT_NODES = 60
+_SHORT_NODES, _WIDESPREAD_NODES = 60, 80
 _OTHER_WORK_NODES, _OTHER_WORK_SHARE = 10, 0.4
 
 
@@ -42,6 +40,21 @@ def matches(authors: Sequence[Sequence[Traits]]) -> list[Match]:
     return _without_obvious(found, dict(zip(places, whole, strict=True)))
 
 
+def widespread(authors: Sequence[Sequence[Traits]]) -> list[dict[int, int]]:
+    """Whole solutions that too many authors have for `matches` to count them: author to file."""
+    having: dict[frozenset[int], dict[int, int]] = defaultdict(dict)
+    for author, files in enumerate(authors):
+        for n, file in enumerate(files):
+            if file["size"].sum() >= _WIDESPREAD_NODES:
+                having[frozenset(file["flow"].tolist())][author] = n
+    return [each for each in having.values() if len(each) > _common(len(authors))]
+
+
+def _common(authors: int) -> float:
+    least, most = _COMMON_AUTHORS
+    return min(max(_COMMON_SHARE * authors, least), most)
+
+
 def _without_obvious(found: list[Match], files: dict[tuple[int, int], Traits]) -> list[Match]:
     """A short solution that three authors have in common is taken for the obvious one."""
     partners = defaultdict(set)
@@ -61,8 +74,7 @@ def _own_work(authors: Sequence[Sequence[Traits]]) -> list[Traits]:
         Counter(code for file in files for code in {*file["flow"].tolist()}) for files in authors
     ]
     writers = Counter(code for count in counts for code in count)
-    least, most = _COMMON_AUTHORS
-    common = min(max(_COMMON_SHARE * len(authors), least), most)
+    common = _common(len(authors))
     return [
         file[[count[c] <= _TEMPLATE_FILES and writers[c] <= common for c in file["flow"].tolist()]]
         for files, count in zip(authors, counts, strict=True)

@@ -165,6 +165,14 @@ def notices(author: Author) -> list[str]:
     return found
 
 
+def widespread(having: dict[Author, Work]) -> str:
+    names = ", ".join(author.name for author in having)
+    return (
+        f"{len(having):,} authors have the same solution as {next(iter(having.values())).name},"
+        f" apart from names and layout. Unless it was handed out, ask where it is from: {names}."
+    )
+
+
 def shared(author: Author) -> str:
     assert author.without_shared
     files = len(author.shared_works)

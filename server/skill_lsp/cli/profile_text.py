@@ -31,6 +31,8 @@ def print_class(group: Class) -> None:
             _say(blind_spots)
     if copies := sum(len(author.copies) for author in authors):
         print(f"Copies and near-copies left out: {copies:,}")
+    for having in group.widespread:
+        _say(wording.widespread(having))
     for author in authors:
         _print_author(author)
 
