@@ -49,6 +49,11 @@ def test_overloads_for_long_and_int_still_compile(bench):
     assert "could only be built with 64" in built.notes[0]
 
 
+def test_long_stays_narrow_when_the_standard_is_the_obstacle(bench):
+    text = "int concept = sizeof(long);\nint main() { return concept; }"
+    assert bench(text, "c++", judge_name="Codeforces").program("counting").run(b"").status == 4
+
+
 def test_another_standard_is_tried_and_named(bench):
     built = bench("int concept = 7;\nint main() { return concept; }", "c++")
     built.start("optimised", "counting")
@@ -175,6 +180,21 @@ def test_the_build_sees_the_headers_that_it_includes_and_no_others(
 def test_a_solution_cannot_include_what_is_not_a_header_of_its_own(build, home, name):
     error = error_of(build, f'#include "{name}"\nint main() {{}}', folder=home / "contest")
     assert "No such file" in str(error)
+
+
+@pytest.mark.parametrize(("call", "has_part"), [("0", False), ("z_algorithm()", True)])
+def test_a_slow_part_of_atcoder_library_is_built_only_if_named(build, tmp_path, call, has_part):
+    (tmp_path / "atcoder").mkdir()
+    (tmp_path / "atcoder" / "all").write_text('#include "atcoder/string"\n')
+    (tmp_path / "atcoder" / "string").write_text(
+        "int z_algorithm() { return 0; }\nchar part[9999];"
+    )
+    program = build(
+        f"#include <atcoder/all>\nint main() {{ return {call}; }}", include_dirs=(tmp_path,)
+    )
+    assert (
+        program.executable.bss_bytes > build("int main() {}").executable.bss_bytes + 9000
+    ) == has_part
 
 
 def test_a_missing_library_says_how_to_add_it(build):

@@ -5,10 +5,13 @@ import pytest
 from click.testing import CliRunner
 
 from skill_lsp.cli.forecast import forecast as command
-from skill_lsp.forecast import features, tracer
-from skill_lsp.forecast.forecaster import Options, forecast
+from skill_lsp.forecast import features, forecaster, tracer
+from skill_lsp.forecast.forecaster import forecast
+from skill_lsp.forecast.options import Options
 from skill_lsp.forecast.predictor import Predictor
 from skill_lsp.forecast.samples import Limits, Sample
+from skill_lsp.forecast.saved_statement import save_statement
+from skill_lsp.forecast.verdict import speed
 from skill_lsp.sandbox.errors import Cancelled, ForecastError
 from skill_lsp.sandbox.runs import RunLimits
 
@@ -93,7 +96,6 @@ def test_progress_rises_and_cancelling_stops():
             'for (int i = 9; i--;) printf("? %d\\n", i), fflush(stdout), scanf("%d", &n);',
             "interactive",
         ),
-        ('while (n != 7) scanf("%d", &n);', "input"),
         ("n = ;", "compile"),
     ],
 )
@@ -111,6 +113,55 @@ def test_a_crash_or_endless_loop_names_its_sample_and_line(fault):
     result = forecast(text, samples, replace(C, run=RunLimits(cpu_ms=150), explain=False))
     assert result.verdict == ("too_slow" if "for" in fault else "crashes")
     assert result.reason.startswith("On bad, the program") and result.line == 5
+
+
+@pytest.mark.parametrize(
+    ("body", "verdict"),
+    [
+        ('while (n != 7) scanf("%d", &n);', "too_slow"),
+        ('int k = 0; scanf("%d %d", &n, &k); return n % k;', "crashes"),
+    ],
+)
+def test_failing_after_the_end_of_the_sample_is_a_verdict(body, verdict):
+    text = f"#include <stdio.h>\nint n;\nint main() {{ {body} }}"
+    options = replace(C, run=RunLimits(cpu_ms=150), explain=False)
+    result = forecast(text, [Sample("s", "9\n")], options)
+    assert result.verdict == verdict and "after the end of the input" in result.reason
+
+
+def test_a_sample_may_take_as_long_as_the_problem_allows(monkeypatch):
+    given = []
+
+    def check_samples(bench, samples, limits, statement):
+        given.append(limits)
+        raise Cancelled
+
+    monkeypatch.setattr(forecaster, "check_samples", check_samples)
+    monkeypatch.setattr(forecaster, "reference_ms", lambda *_: speed.REFERENCE_MS)
+    with pytest.raises(Cancelled):
+        forecast(ECHO, [Sample("s", "1")], replace(C, limits=Limits(15_000, 2048), explain=False))
+    assert given[0].cpu_ms > 15_000 and given[0].memory_mb > 2048
+
+
+@pytest.mark.parametrize(
+    ("text", "samples", "terminal", "editor"),
+    [
+        (ECHO, [], "--input", '"Create a sample"'),
+        (ECHO, [Sample("s", "1 2", "3", "test/")], "--input", '"Create a sample"'),
+        ("#include <atcoder/all>\n" + ECHO, [Sample("s", "1")], " -I ", "includeDirs"),
+        (ECHO, [Sample("s", "1")], "--max n=", '"Set sizes and limits"'),
+    ],
+)
+def test_a_reason_names_only_what_its_interface_has(text, samples, terminal, editor):
+    def reason(interface):
+        try:
+            return forecast(text, samples, replace(C, interface=interface, explain=False)).reason
+        except ForecastError as error:
+            return str(error)
+
+    in_terminal, in_editor = reason("terminal"), reason("editor")
+    assert terminal in in_terminal and editor not in in_terminal
+    assert editor in in_editor and " -" not in in_editor
 
 
 def test_reading_to_the_end_of_the_input_is_not_interactive():
@@ -182,3 +233,26 @@ def test_the_command_fails_with_a_reason_and_still_gives_the_static_size(solutio
     entry = json.loads(result.stdout)
     assert (result.exit_code, entry["status"], entry["static_memory_kb"]) == (1, "error", 4)
     assert "No sample input" in entry["reason"]
+
+
+def test_saved_limits_do_not_outlive_their_problem(solution):
+    def run(*samples):
+        for number, sample in enumerate(samples, 1):
+            (solution.parent / "test" / f"sample-{number}.in").write_text(sample)
+        return json.loads(CliRunner().invoke(command, [str(solution), "--format", "json"]).stdout)
+
+    save_statement(solution, "n <= 50, 7 s")
+    assert run("5")["limits"]["time_ms"] == 7000
+    assert run("5", "6")["verdict"] == "fits"
+    reused = run("8", "9")
+    assert (reused["verdict"], reused["limits"]["time_ms"]) == ("unknown", None)
+    assert "another problem's" in reused["notes"][0]
+    save_statement(solution, "n <= 50, 7 s")
+    assert run()["verdict"] == "fits"
+
+
+def test_the_static_size_is_that_on_the_statements_judge(solution):
+    solution.write_text(ECHO.replace("int main", "long a[1024]; int main"))
+    save_statement(solution, "Input is given from Standard Input in the following format: N")
+    result = CliRunner().invoke(command, [str(solution), "--format", "json"])
+    assert json.loads(result.stdout)["static_memory_kb"] == 8

@@ -2,7 +2,9 @@
 
 import pytest
 
-from skill_lsp.forecast.forecaster import Options, forecast
+from skill_lsp.forecast.forecaster import forecast
+from skill_lsp.forecast.options import Options
+from skill_lsp.forecast.result import Forecast, Largest, Measured
 from skill_lsp.forecast.samples import Limits, Sample
 from skill_lsp.forecast.wording import brief, headline
 
@@ -103,6 +105,39 @@ def test_a_hang_on_an_input_that_keeps_every_rule_never_fits():
     assert (result.verdict, result.line) == ("too_slow", 6)
 
 
+@pytest.mark.parametrize(
+    "fault", ["for (volatile int k = 0; !k;);", "if (n) abort();"], ids=["hang", "crash"]
+)
+def test_failing_on_one_shape_that_no_rule_forbids_is_a_risk(fault):
+    body = f"if (a[0] == 1 && a[1] == 1) {fault}"
+    statement = "Input\nn (2 ≤ n ≤ 500), a_1 … a_n (1 ≤ a_i ≤ 10^9)."
+    result = check(program(body), statement=statement, limits=Limits(100), explain=False)
+    assert (result.verdict, result.line) == ("at_risk", 6)
+    assert "may break a rule" in headline(result) and b"\n1 1 " in result.worst_input
+
+
+@pytest.mark.parametrize("maxima", [{}, {"n": 100}])
+def test_undefined_behaviour_leads_the_answer(maxima):
+    text = program("s = a[n];", "int *a;").replace("&n);", "&n); a = malloc(4 * n);")
+    result = check(text, maxima=maxima, limits=Limits())
+    assert (result.verdict, result.line, result.warnings) == ("at_risk", 6, ())
+    assert headline(result).startswith("At risk on line 7. Out of bounds: a read")
+    assert brief(result) == "At risk on line 7: out of bounds"
+    assert ("--max n=" in " ".join(result.notes)) == (not maxima)
+
+
+def test_a_huge_array_is_no_size_and_is_reported_once():
+    result = check(program("s = a[0];", "int a[100000000];"), limits=Limits(), explain=False)
+    assert (result.verdict, result.sizes, result.warnings) == ("too_much_memory", (), ())
+    assert "381.5 MB" in headline(result)
+
+
+def test_untouched_arrays_are_not_forecast_on_a_judge_that_ignores_them():
+    text, limits = program("s = a[0];", "int a[100000000];"), Limits(judge="AtCoder")
+    result = check(text, maxima={"n": 100}, limits=limits, explain=False)
+    assert result.verdict == "fits" and result.forecast.memory_kb.high < 50_000
+
+
 def test_a_format_that_cannot_be_worked_out_says_how_to_give_an_input():
     text = '#include <stdio.h>\nint main() { int x; while (scanf("%d", &x), x != 777); }'
     result = check(text, Sample("s", "5 6 777\n"), statement="Input\na, b, c ≤ 50", explain=False)
@@ -121,3 +156,11 @@ def test_the_time_cap_ends_the_search():
     result = check(program(PAIRS), maxima={"n": 200_000}, seconds=0, explain=False)
     assert result.verdict == "unknown"
     assert "no time left" in result.reason
+
+
+@pytest.mark.parametrize(("memory_mb", "shown"), [(120, "about 900 ms"), (250, "about 250 MB")])
+def test_a_risk_names_the_limit_that_is_near(memory_mb, shown):
+    largest = Largest({"n": 5}, "random values", 500, memory_mb << 10, False, None, 900)
+    measured = Measured("s", 1, 1, True)
+    result = Forecast("at_risk", measured, Limits(), 2000, 256, "Codeforces", largest=largest)
+    assert headline(result).startswith(f"At risk: {shown} at n = 5")

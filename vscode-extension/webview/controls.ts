@@ -64,7 +64,8 @@ export class Controls {
 
   private send(action: Action["action"]): void {
     const message: Action = { action, uri: this.uri };
-    if (this.limits.value.trim() !== this.saved) {
+    // Running from the box confirms its text, which the server may have set aside as another problem's.
+    if (this.limits.value.trim() !== this.saved || (this.saved && document.activeElement === this.limits)) {
       message.limits = this.limits.value;
     }
     if (action === "run" && this.input.value.trim()) {

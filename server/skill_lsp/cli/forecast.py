@@ -89,33 +89,35 @@ def forecast(
     from skill_lsp.forecast import forecaster as forecasting
     from skill_lsp.forecast.data import TraceSettings
     from skill_lsp.forecast.evidence import stated_limits
+    from skill_lsp.forecast.options import Options
+    from skill_lsp.forecast.reuse import statement_for
     from skill_lsp.forecast.samples import Limits, Problem, find_limits, find_problem, read_sample
-    from skill_lsp.forecast.saved_statement import saved_statement
     from skill_lsp.source.files import read_source
-    from skill_lsp.source.judges import judge_named
     from skill_lsp.source.limits import SourceError
-    from skill_lsp.source.program import parse_program
-    from skill_lsp.static_memory.arrays import static_memory
 
     entry: dict[str, Any] = {"schema": 1, "status": "ok", "reason": None}
     entry |= dict.fromkeys(["static_memory_kb", "measured", "forecast", "verdict"])
     entry |= {"samples": [], "largest": None, "growth": None}
     try:
         text = read_source(file)
-        entry["static_memory_kb"] = round(
-            static_memory(parse_program(text, judge=judge_named(judge))).total_bytes / 1024
-        )
+        entry["static_memory_kb"] = _static_kb(text, judge)
         if input_file:
             problem = Problem((read_sample(input_file),))
             with suppress(ForecastError):  # --input is the way round a damaged store.
                 problem = replace(problem, limits=replace(find_limits(file), interactive=False))
         else:
             problem = find_problem(file)
-        stated = _read_statement(statement) if statement else saved_statement(file)
-        limits = stated_limits(Limits(time_limit, memory_limit, judge), stated)
-        options = forecasting.Options(
+        notes: tuple[str, ...] = ()
+        if statement:
+            stated = _read_statement(statement)
+        else:
+            stated, notes = statement_for(file, () if input_file else problem.samples)
+        limits = stated_limits(Limits(time_limit, memory_limit, judge), stated).over(problem.limits)
+        if limits.judge != judge:
+            entry["static_memory_kb"] = _static_kb(text, limits.judge)
+        options = Options(
             forecasting.language_of(file),
-            limits.over(problem.limits),
+            limits,
             allow_unsandboxed,
             TraceSettings(scope) if values or model or style == "json" else None,
             model=model,
@@ -126,6 +128,7 @@ def forecast(
             is_own_input=bool(input_file),
         )
         result = forecasting.forecast(text, problem.samples, options, _announce)
+        result = replace(result, notes=(*notes, *result.notes))
         if save_input:
             result = _saved(result, save_input, [file, statement, input_file])
     except (ForecastError, SourceError) as error:
@@ -133,7 +136,8 @@ def forecast(
         if style == "json":
             click.echo(json.dumps(entry | {"status": "error", "reason": str(error), "kind": kind}))
         else:
-            click.echo(printable(f"{file}: {error}"), err=True)
+            reason = "\n".join(map(printable, str(error).split("\n")))
+            click.echo(f"{printable(str(file))}: {reason}", err=True)
         raise SystemExit(1) from None
     if style == "json":
         click.echo(json.dumps(entry | fields(result, values)))
@@ -149,6 +153,14 @@ def _read_statement(path: Path) -> str:
         return read_source(path, _STATEMENT_BYTES)
     except SourceError as error:
         raise ForecastError("statement", f"Cannot use the statement {path}: {error}.") from error
+
+
+def _static_kb(text: str, judge: str | None) -> int:
+    from skill_lsp.source.judges import judge_named
+    from skill_lsp.source.program import parse_program
+    from skill_lsp.static_memory.arrays import static_memory
+
+    return round(static_memory(parse_program(text, judge=judge_named(judge))).total_bytes / 1024)
 
 
 def _saved(result: "Forecast", path: Path, kept: list[Path | None]) -> "Forecast":

@@ -5,7 +5,8 @@ from dataclasses import asdict
 from typing import Any
 
 from skill_lsp.forecast.result import Forecast
-from skill_lsp.forecast.wording import headline, sections
+from skill_lsp.forecast.sections import sections
+from skill_lsp.forecast.wording import headline
 
 _MOST_VALUES = 8
 

@@ -21,7 +21,7 @@ _SEVERAL = re.compile(
     r"|\b(?:print|output|printed|listed)\b[^.]{0,80}\bin\s+(?:any|arbitrary)\s+order"
     r"|\b(?:also|any\b[^.]{0,80})\s"
     r"(?:be\s+|is\s+|are\s+)?(?:accepted|(?:considered|judged)\s+(?:as\s+)?correct)"
-    r"|\b(?:do\s+not|don't|not)\s+(?:have|need|required)\s+to\s+(?:be\s+)?(?:minimi|maximi)"
+    r"|\b(?:do\s+not|don't|not|no)\s+(?:have|need|required)\s+to\s+(?:be\s+)?(?:minimi|maximi)"
     r"|\bvisualizer\b|\binput generation\b"
     r"|どれを出力|いずれを出力|どれでも|любо[йе] из|выведите любо",
     re.I,

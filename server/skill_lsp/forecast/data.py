@@ -60,9 +60,7 @@ class Step:
 class Trace:
     variables: tuple[Variable, ...]
     steps: tuple[Step, ...]
-    truncated: tuple[
-        str, ...
-    ]  # Caps reached: steps, visits, variables, elements, time, start, gdb.
+    truncated: tuple[str, ...]  # Of: steps, visits, variables, elements, time, start, gdb.
 
 
 NO_TRACE = Trace((), (), ())

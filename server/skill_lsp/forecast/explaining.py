@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 
-from skill_lsp.forecast.checking import Checks, sample_faults
+from skill_lsp.forecast.checked import Checks
 from skill_lsp.forecast.data import Observation, Trace
 from skill_lsp.forecast.inputs.generator import generate
 from skill_lsp.forecast.inputs.shapes import Shape
@@ -12,20 +12,20 @@ from skill_lsp.forecast.inputs.spec import NoInput
 from skill_lsp.forecast.options import Options
 from skill_lsp.forecast.result import Fault, HotLine
 from skill_lsp.forecast.tracer import DEBUG_LIMITS, joined, observe
-from skill_lsp.forecast.verdict.faults import generated_faults, with_faults
-from skill_lsp.forecast.verdict.outcome import Outcome, with_growth
-from skill_lsp.sandbox.errors import Cancelled, ForecastError
+from skill_lsp.forecast.verdict.extrapolation import with_growth
+from skill_lsp.forecast.verdict.faults import generated_faults, sample_faults, with_faults
+from skill_lsp.forecast.verdict.outcome import Outcome
+from skill_lsp.sandbox.errors import ForecastError
 from skill_lsp.sandbox.running import Program
 from skill_lsp.sandbox.workbench import Workbench
 
-Faults = tuple[Fault, ...]
 _HOT_LINES = 5
 _TRACED_POWERS = (0.2, 0.4, 0.6)  # Of the largest sizes.
 
 
 def explain(
     bench: Workbench, checks: Checks, outcome: Outcome, seen: Observation, options: Options
-) -> tuple[Outcome, Faults, Observation]:
+) -> tuple[Outcome, Observation]:
     """Each part is left out, with a note, if its build or tool fails."""
     notes: list[str] = []
     counting = _build(bench, notes)
@@ -35,8 +35,8 @@ def explain(
         if counting and checks.samples[0].run.ending == "ok":
             seen = _observed(counting, checks, outcome, seen, options, notes)
         faults = sanitized.result()
-    outcome, faults = with_faults(outcome, faults)
-    return replace(outcome, notes=(*outcome.notes, *notes)), faults, seen
+    outcome = with_faults(outcome, faults)
+    return replace(outcome, notes=(*outcome.notes, *notes)), seen
 
 
 def hot_lines(text: str, seen: Observation) -> tuple[HotLine, ...]:
@@ -49,21 +49,17 @@ def hot_lines(text: str, seen: Observation) -> tuple[HotLine, ...]:
 def _build(bench: Workbench, notes: list[str]) -> Program | None:
     try:
         return bench.program("counting")
-    except Cancelled:
-        raise
     except ForecastError as error:
         notes.append(f"There are no line counts. {error}")
         return None
 
 
-def _faults(bench: Workbench, checks: Checks, outcome: Outcome, notes: list[str]) -> Faults:
+def _faults(bench: Workbench, checks: Checks, outcome: Outcome, notes: list[str]) -> list[Fault]:
     try:
-        return (*sample_faults(bench, checks), *generated_faults(bench, outcome))
-    except Cancelled:
-        raise
+        return [*sample_faults(bench, checks), *generated_faults(bench, outcome)]
     except ForecastError as error:
         notes.append(f"Overflow and array bounds were not checked. {error}")
-        return ()
+        return []
 
 
 def _observed(
@@ -74,11 +70,8 @@ def _observed(
     options: Options,
     notes: list[str],
 ) -> Observation:
-    stdin = checks.samples[0].sample.input.encode(errors="replace")
     try:
-        own, _ = observe(counting, stdin, options.trace)
-    except Cancelled:
-        raise
+        own, _ = observe(counting, checks.samples[0].stdin, options.trace)
     except ForecastError as error:
         if error.kind == "crash":
             notes.append(f"Without optimisation: {error} Suspect undefined behaviour.")

@@ -10,20 +10,23 @@ from dataclasses import replace
 from pathlib import Path
 
 from skill_lsp.forecast import explaining
-from skill_lsp.forecast.checking import INTERACTIVE, check_samples
+from skill_lsp.forecast.checking import check_samples
 from skill_lsp.forecast.data import Observation
 from skill_lsp.forecast.evidence import gather, stated_limits
-from skill_lsp.forecast.options import Options as Options
+from skill_lsp.forecast.options import Options
 from skill_lsp.forecast.predictor import Predictor
+from skill_lsp.forecast.refusals import INTERACTIVE
+from skill_lsp.forecast.remedies import remedy
 from skill_lsp.forecast.result import Forecast
 from skill_lsp.forecast.samples import Sample
 from skill_lsp.forecast.statement.header import samples_in
 from skill_lsp.forecast.verdict import on_samples
-from skill_lsp.forecast.verdict.outcome import at_the_limits
+from skill_lsp.forecast.verdict.at_limits import at_the_limits
 from skill_lsp.forecast.verdict.speed import Budget, reference_ms
 from skill_lsp.forecast.verdict.trials import Setting
 from skill_lsp.sandbox.bubblewrap import Sandbox, require_linux
 from skill_lsp.sandbox.errors import ForecastError
+from skill_lsp.sandbox.runs import RunLimits
 from skill_lsp.sandbox.solution import Language, Solution
 from skill_lsp.sandbox.workbench import Workbench
 from skill_lsp.source.judges import judge_named
@@ -48,20 +51,35 @@ def forecast(
     """Blocks for some seconds; the first call on a machine also precompiles headers.
 
     `progress` is called on the caller's thread. `cancelled` is polled, from other threads too.
-    Raises `ForecastError` with a reason for the user, or its subclass `Cancelled`.
+    Raises `ForecastError` with a reason for the user, or `Cancelled`.
     """
     require_linux()
     options = options or Options()
+    try:
+        return _forecast(text, samples, options, progress, cancelled)
+    except OSError as error:
+        raise ForecastError("tool", f"The solution could not be run: {error}") from error
+    except ForecastError as error:
+        if not error.need:
+            raise
+        gap = " " if str(error).endswith(".") else "\n"  # Not on the line of a command to copy.
+        reason = f"{error}{gap}{remedy(error.need, options.interface)}"
+        raise ForecastError(error.kind, reason, error.line) from None
+
+
+def _forecast(
+    text: str,
+    samples: Sequence[Sample],
+    options: Options,
+    progress: Progress,
+    cancelled: Callable[[], bool],
+) -> Forecast:
     text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
     options = replace(options, limits=stated_limits(options.limits, options.statement, text))
     if options.limits.interactive:
         raise ForecastError("interactive", INTERACTIVE)
     if not (samples := samples or samples_in(options.statement or "")):
-        raise ForecastError(
-            "samples",
-            "No sample input was found. Save one with cph, competitest or online-judge-tools, "
-            "or as test/sample-1.in beside the solution.",
-        )
+        raise ForecastError("samples", "No sample input was found.", need="sample")
     try:
         program = parse_program(text, judge=judge_named(options.limits.judge))
     except SourceError as error:
@@ -71,20 +89,26 @@ def forecast(
         options = replace(options, trace_generated=True)
     folder = options.solution.parent if options.solution else None
     solution = Solution(text, options.language, options.limits.judge, folder, options.include_dirs)
-    try:
-        sandbox = Sandbox.open(allow_unsandboxed=options.allow_unsandboxed, cancelled=cancelled)
-        with Workbench(solution, sandbox, options.cache) as bench:
-            first_use = bench.is_first_use
-            progress("Precompiling headers (first time only)" if first_use else "Compiling", 0.05)
-            bench.start("optimised", *(("counting", "sanitizer") if options.explain else ()))
-            speed = reference_ms(sandbox, options.cache)
-            result = _examined(bench, program, samples, options, speed, progress)
-    except OSError as error:
-        raise ForecastError("tool", f"The solution could not be run: {error}") from error
+    sandbox = Sandbox.open(allow_unsandboxed=options.allow_unsandboxed, cancelled=cancelled)
+    with Workbench(solution, sandbox, options.cache) as bench:
+        first_use = bench.is_first_use
+        progress("Precompiling headers (first time only)" if first_use else "Compiling", 0.05)
+        bench.start("optimised", *(("counting", "sanitizer") if options.explain else ()))
+        speed = reference_ms(sandbox, options.cache)
+        result = _examined(bench, program, samples, options, speed, progress)
     if not result.observation.generated:
         return result
     predicted = predictor.predict(program, result.observation, result.judge, result.largest)
     return replace(result, forecast=predicted)
+
+
+def _generous(budget: Budget) -> RunLimits:
+    """For a sample, which may be the user's own worst case and should be measured to its end."""
+    usual = RunLimits()
+    return RunLimits(
+        max(usual.cpu_ms, round(2 * budget.time_here_ms)),
+        max(usual.memory_mb, 2 * budget.memory_mb),
+    )
 
 
 def _examined(
@@ -100,15 +124,16 @@ def _examined(
     budget = Budget(judge.name, time_ms, limits.memory_mb or judge.memory_limit_mb, speed)
     optimised = bench.program("optimised")
     progress("Running the samples", 0.4)
-    checks = check_samples(bench, samples, options.run, options.statement)
+    checks = check_samples(bench, samples, options.run or _generous(budget), options.statement)
     runs = [each.run for each in checks.samples]
     hashes = any(word.startswith("unordered_") for word in program.code.words)
     deadline = time.monotonic() + options.seconds
     setting = Setting(optimised, runs, budget, deadline, hashes and judge.name == "Codeforces")
-    outcome = on_samples.failure(setting, checks)
+    outcome = on_samples.failure(setting, checks, program.code.words)
     if not outcome:
         progress("Trying the largest inputs", 0.5)
-        outcome = at_the_limits(setting, gather(text, program, samples, options))
+        evidence = gather(text, program, samples, options)
+        outcome = at_the_limits(setting, evidence, checks, options.interface)
         outcome = on_samples.with_own_input(outcome, setting, checks, options.is_own_input)
     outcome = on_samples.with_static_arrays(outcome, setting, program)
     measured = max((each.measured for each in checks.samples), key=lambda run: run.time_ms)
@@ -116,28 +141,26 @@ def _examined(
     bss_bytes = optimised.executable.bss_bytes
     generated = on_samples.figures(outcome, setting, checks)
     observation = Observation(bss_bytes=bss_bytes, peak_kb=runs[0].peak_kb, generated=generated)
-    faults: explaining.Faults = ()
     if options.explain:
         progress("Finding the line to blame", 0.8)
-        outcome, faults, observation = explaining.explain(
-            bench, checks, outcome, observation, options
-        )
+        outcome, observation = explaining.explain(bench, checks, outcome, observation, options)
     worst = outcome.search.worst if outcome.search and outcome.largest else None
     return Forecast(
-        outcome.verdict,
-        measured,
-        limits,
-        budget.time_ms,
-        budget.memory_mb,
-        judge.name,
-        outcome.reason,
-        outcome.line,
-        tuple(each.result for each in checks.samples),
-        outcome.sizes,
-        outcome.largest,
-        outcome.growth,
-        faults,
-        outcome.search.shapes_tried if outcome.search else 0,
+        verdict=outcome.verdict,
+        measured=measured,
+        limits=limits,
+        time_limit_ms=budget.time_ms,
+        memory_limit_mb=budget.memory_mb,
+        judge=judge.name,
+        reason=outcome.reason,
+        line=outcome.line,
+        samples=tuple(each.result for each in checks.samples),
+        sizes=outcome.sizes,
+        largest=outcome.largest,
+        growth=outcome.growth,
+        faults=outcome.faults,
+        cause=outcome.cause,
+        inputs_tried=outcome.search.shapes_tried if outcome.search else 0,
         static_bytes=static_memory(program).static_bytes,
         traced_sample=samples[0].name,
         hot_lines=explaining.hot_lines(text, observation),

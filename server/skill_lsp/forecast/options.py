@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from skill_lsp.forecast.data import TraceSettings
+from skill_lsp.forecast.remedies import Interface
 from skill_lsp.forecast.samples import Limits
 from skill_lsp.sandbox.runs import RunLimits
 from skill_lsp.sandbox.solution import Language
@@ -16,7 +17,7 @@ class Options:
     limits: Limits = field(default_factory=Limits)  # They outrank the statement's.
     allow_unsandboxed: bool = False  # Only ever from the user's own settings, not a workspace's.
     trace: TraceSettings | None = field(default_factory=TraceSettings)  # None: no values.
-    run: RunLimits = field(default_factory=RunLimits)
+    run: RunLimits | None = None  # On a sample. None: well above the problem's limits.
     model: Path | None = None
     cache: Path | None = None
     # A whole statement, its input section, or typed text such as "n <= 2e5, q = 100000, 2 s".
@@ -25,6 +26,7 @@ class Options:
     include_dirs: tuple[Path, ...] = ()  # Only ever from the user, like `allow_unsandboxed`.
     solution: Path | None = None  # The saved file, whose own headers lie beside it.
     is_own_input: bool = False  # The user made the one sample, so it may be a worst case.
+    interface: Interface = "terminal"  # Whose options or commands a reason may name.
     explain: bool = True  # False: the verdict alone, without growth, sanitizers or line counts.
     trace_generated: bool = False  # Also trace generated inputs, for a model that reads those.
     seconds: float = 60  # Of wall time, after which no more inputs are generated.

@@ -13,11 +13,11 @@ from skill_lsp.forecast.data import NO_TRACE, Observation
 from skill_lsp.forecast.result import Largest, Predicted, Range
 from skill_lsp.runtime import ModelError, bundled_model, open_session
 from skill_lsp.sandbox.errors import ForecastError
+from skill_lsp.source.judges import DEFAULT_JUDGE
 from skill_lsp.source.program import Program
 
 TARGETS = ("time_ms", "memory_kb")
 METADATA_KEY = "skill_lsp.forecast"
-DEFAULT_JUDGE = "Codeforces"
 _SPEED_DOUBT = 2  # A judge may be about this much faster or slower than it is taken to be.
 _SLOWEST_ACCEPTED_MS, _LARGEST_ACCEPTED_KB = 1000, 128 << 10
 
@@ -61,7 +61,11 @@ class Predictor:
     ) -> Predicted:
         if self.reads_generated_traces:
             seen = replace(seen, trace=seen.generated_trace or NO_TRACE)
-        _, inputs = features.encode(program, seen)
+        inputs = dict.fromkeys(TARGETS, features.encode(program, seen)[1])
+        touched = seen.generated.peak_kb << 10 if seen.generated else seen.bss_bytes
+        if touched < seen.bss_bytes and judge not in self._ranges.get("memory_kb", ()):
+            # The labels are another judge's, which charges for arrays that are never touched.
+            inputs["memory_kb"] = features.encode(program, replace(seen, bss_bytes=touched))[1]
         floors = np.zeros((2, 3))
         if largest:  # The models learned from accepted programs, whose runs are never this bad.
             is_bad = largest.judge_time_ms > _SLOWEST_ACCEPTED_MS
@@ -73,8 +77,8 @@ class Predictor:
             if not known:
                 raise ForecastError("model", f"The forecast model has no labels for {target}.")
             judges.append(
-                next(name for name in (judge or "", DEFAULT_JUDGE, *known) if name in known)
+                next(name for name in (judge or "", DEFAULT_JUDGE.name, *known) if name in known)
             )
-            logs = log_range(self.log_costs(inputs, judges[-1])[index], known[judges[-1]])
+            logs = log_range(self.log_costs(inputs[target], judges[-1])[index], known[judges[-1]])
             ranges.append(Range(*(round(value) for value in np.maximum(np.expm1(logs), floor))))
         return Predicted(ranges[0], ranges[1], judges[0], judges[1])

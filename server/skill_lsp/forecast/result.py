@@ -13,6 +13,8 @@ Verdict = Literal[
 ]
 SizeSource = Literal["given", "statement", "comment", "arrays"]
 FAILING: tuple[Verdict, ...] = ("too_slow", "too_much_memory", "crashes", "wrong_answer")
+# Shares of a limit. The judge's speed is known only roughly, and its tests may be harder.
+TOO_SLOW, RISKY_TIME, RISKY_MEMORY = 1.3, 0.37, 0.9
 _CAPS = {
     "steps": "only the first steps",
     "visits": "only the first visits to each line",
@@ -133,6 +135,10 @@ class Fault:
     line: int | None
     on: str  # The sample's name, or a description of the generated input.
 
+    @property
+    def sighting(self) -> str:
+        return f"{self.text} Seen on {self.on}."
+
 
 @dataclass(frozen=True)
 class Forecast:
@@ -149,6 +155,7 @@ class Forecast:
     largest: Largest | None = None
     growth: Growth | None = None
     faults: tuple[Fault, ...] = ()
+    cause: Fault | None = None  # The one among `faults` that the verdict itself reports.
     inputs_tried: int = 0  # Shapes of generated input.
     forecast: Predicted | None = None  # None unless an input of the largest size was built.
     static_bytes: int = 0
@@ -156,7 +163,7 @@ class Forecast:
     hot_lines: tuple[HotLine, ...] = ()
     trace: Trace = NO_TRACE
     notes: tuple[str, ...] = ()  # Sentences about the runs.
-    doubt: str | None = None  # Why a run over the limit is only a risk.
+    doubt: str | None = None  # Why it is a risk, and no more or less.
     worst_input: bytes | None = field(default=None, repr=False)
     observation: Observation = field(default_factory=Observation, repr=False)  # The model's input.
 
@@ -167,14 +174,17 @@ class Forecast:
         return f"The trace is truncated: it has {'; '.join(caps)}." if caps else None
 
     @property
+    def other_faults(self) -> list[Fault]:
+        return [fault for fault in self.faults if fault != self.cause]
+
+    @property
     def warnings(self) -> tuple[str, ...]:
         """Sentences on what the verdict's own sentence leaves out."""
         found = [
-            f"{'' if fault.line is None else f'Line {fault.line + 1}: '}{fault.text} "
-            f"Seen on {fault.on}."
-            for fault in self.faults[self.verdict == "crashes" :]
+            fault.sighting if fault.line is None else f"Line {fault.line + 1}: {fault.sighting}"
+            for fault in self.other_faults
         ]
-        if self.static_bytes > self.memory_limit_mb << 20:
+        if self.static_bytes > self.memory_limit_mb << 20 and self.verdict != "too_much_memory":
             found.append(
                 f"Static arrays take {format_size(self.static_bytes)}, "
                 f"over the memory limit of {self.memory_limit_mb} MB."

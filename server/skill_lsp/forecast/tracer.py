@@ -16,7 +16,7 @@ from skill_lsp.forecast.data import (
     Variable,
 )
 from skill_lsp.sandbox.bubblewrap import Finished, find_tool
-from skill_lsp.sandbox.errors import Cancelled, ForecastError
+from skill_lsp.sandbox.errors import ForecastError
 from skill_lsp.sandbox.running import Program
 from skill_lsp.sandbox.runs import Run, RunLimits
 from skill_lsp.sandbox.toolchain import INSIDE
@@ -56,8 +56,6 @@ def _trace(program: Program, limits: RunLimits, settings: TraceSettings, lines: 
     try:
         result = _gdb(program, limits, f"python {start}; inside.stepper.main()")
         return trace_from_json(json.loads(result.stdout.partition(b"\nTRACE ")[2].split(b"\n")[0]))
-    except Cancelled:
-        raise
     except (ForecastError, ValueError, TypeError):
         return Trace((), (), ("gdb",))
 

@@ -1,14 +1,9 @@
-"""A forecast in sentences. The terminal and the editors show these and word nothing themselves."""
+"""A verdict in sentences. The terminal and the editors show these and word nothing themselves."""
 
-import math
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from skill_lsp.forecast.result import RISKY_MEMORY, Forecast, Growth, Largest, Verdict
+from skill_lsp.forecast.units import duration, judge_time, kilobytes, sizes
 
-from skill_lsp.forecast.result import Forecast, Growth, Largest, Verdict
-from skill_lsp.shortening import cut
-from skill_lsp.static_memory.arrays import format_size
-
-TITLES: dict[Verdict, str] = {
+_TITLES: dict[Verdict, str] = {
     "fits": "Fits",
     "at_risk": "At risk",
     "too_slow": "Too slow",
@@ -17,142 +12,71 @@ TITLES: dict[Verdict, str] = {
     "wrong_answer": "Wrong answer",
     "unknown": "No verdict",
 }
-_SOURCES = {
-    "given": "as given",
-    "statement": "from the statement",
-    "comment": "from a comment",
-    "arrays": "from the program's array bounds",
-}
 _POWERS = {1: "{0}", 1.5: "{0}√{0}", 2: "{0}²", 3: "{0}³", 4: "{0}⁴", 0.5: "√{0}"}
-_UNITS = (("years", 31_557_600), ("days", 86_400), ("hours", 3600), ("minutes", 60))
-_SHOWN_CHARACTERS = 70
-
-
-@dataclass(frozen=True)
-class Row:
-    label: str
-    value: str
-    line: int | None = None  # Where a click leads.
-
-
-@dataclass(frozen=True)
-class Section:
-    heading: str
-    rows: tuple[Row, ...]
 
 
 def brief(result: Forecast) -> str:
     """A few words, for a lens or a status bar."""
-    title, largest = TITLES[result.verdict], result.largest
+    title, largest = _TITLES[result.verdict], result.largest
     if result.verdict == "unknown" and result.growth:
         return _growth(result, result.growth).removesuffix(".")
-    if result.verdict in ("crashes", "wrong_answer", "unknown") or not largest:
-        return title + ("" if result.line is None else f" on line {result.line + 1}")
+    if result.cause:
+        return f"{title}{_on_line(result)}: {result.cause.kind.replace('-', ' ')}"
+    if result.reason or not largest:
+        return f"{title}{_on_line(result)}"
     if _is_about_memory(result, largest):
         return f"{title}: {kilobytes(largest.memory_kb)} of {result.memory_limit_mb} MB"
     tried = " on the inputs tried" * (result.verdict == "fits")
-    return f"{title}{tried}: {_judge_time(largest)} of {duration(result.time_limit_ms)}"
+    return f"{title}{tried}: {judge_time(largest)} of {duration(result.time_limit_ms)}"
 
 
 def headline(result: Forecast) -> str:
-    """The verdict, its cause and what to do, in up to three sentences."""
-    title, largest, growth = TITLES[result.verdict], result.largest, result.growth
+    """The verdict, its cause and what to do, in a few sentences."""
+    title, largest = _TITLES[result.verdict], result.largest
+    growth = _growth(result, result.growth) if result.growth else None
     if result.verdict == "unknown":
-        reason = f"{title}: {_continued(result.reason or '')}"
-        return f"{_growth(result, growth)} {reason}" if growth else reason
-    at = ""
-    if largest:
-        at = f" at {sizes(largest.sizes)}" if largest.sizes else f" on {largest.shape}"
-    if result.reason or not largest:
-        where = "" if result.line is None else f" on line {result.line + 1}"
-        at *= result.verdict == "crashes"
-        return f"{title}{where}{at}: {_continued(result.reason or '')}"
-    limit = duration(result.time_limit_ms)
-    if result.verdict == "fits":
-        return (
-            f"Fits on the inputs tried: {_judge_time(largest)} of {limit} and "
-            f"{kilobytes(largest.memory_kb)} of {result.memory_limit_mb} MB{at}.{_but(result)}"
-        )
-    cost = _judge_time(largest)
-    if _is_about_memory(result, largest):
-        cost = f"{'over' if largest.at_least else 'about'} {kilobytes(largest.memory_kb)}"
-        limit = f"{result.memory_limit_mb} MB"
-    sentence = f"{title}: {cost}{at}, and the limit is {limit}."
-    sentence += f" {result.doubt}" if result.doubt else ""
-    if growth:
-        return f"{sentence} {_growth(result, growth)}"
-    return sentence + ("" if result.line is None else f" It was stopped on line {result.line + 1}.")
+        sentences = [growth, f"{title}: {continued(result.reason or '')}"]
+    elif result.verdict == "at_risk" and result.cause:
+        sentences = [f"{title}{_on_line(result)}.", result.cause.sighting]
+    elif result.reason or not largest:
+        at = _at(largest) if largest and result.verdict != "too_much_memory" else ""
+        reason = continued(result.reason or "")
+        sentences = [f"{title}{_on_line(result)}{at}: {reason}", result.doubt]
+    elif result.verdict == "fits":
+        time = f"{judge_time(largest)} of {duration(result.time_limit_ms)}"
+        memory = f"{kilobytes(largest.memory_kb)} of {result.memory_limit_mb} MB"
+        sentences = [f"Fits on the inputs tried: {time} and {memory}{_at(largest)}."]
+    else:
+        stopped = None if result.line is None else f"It was stopped{_on_line(result)}."
+        sentences = [f"{title}: {_cost(result, largest)}", result.doubt, growth or stopped]
+    return " ".join(filter(None, sentences))
 
 
-def sections(result: Forecast) -> list[Section]:
-    """The evidence, most important first. `result.warnings` and `result.notes` follow it."""
-    hot = (
-        Row(f"Line {each.line + 1}", f"{each.count:,}×  {_one_line(each.text)}", each.line)
-        for each in result.hot_lines
-    )
-    tried = "The largest input"
-    if result.inputs_tried > 1:
-        tried = f"The worst of {result.inputs_tried} kinds of generated input"
-    found = [
-        Section("Samples", tuple(_samples(result))),
-        Section(tried, tuple(_largest(result))),
-        Section("Forecast for the judge's own tests (80% range)", tuple(_predicted(result))),
-        Section(f"Most-executed lines, on {result.traced_sample}", tuple(hot)),
-    ]
-    return [section for section in found if section.rows]
-
-
-def duration(milliseconds: float) -> str:
-    seconds = milliseconds / 1000
-    if seconds < 0.995:
-        return f"{rounded(max(milliseconds, 1)):,} ms"
-    if seconds > 1000 * _UNITS[0][1]:
-        return "1,000 years or more"
-    for unit, length in _UNITS:
-        if seconds >= 2 * length:
-            return f"{rounded(seconds / length):,} {unit}"
-    return f"{seconds:.2g} s" if seconds < 9.95 else f"{rounded(seconds)} s"
-
-
-def kilobytes(count: int) -> str:
-    return format_size(count << 10) if count else "0 KB"
-
-
-def rounded(value: float) -> int:
-    """To two significant digits."""
-    return round(float(f"{value:.2g}"))
-
-
-def sizes(values: Mapping[str, int]) -> str:
-    return ", ".join(f"{name} = {_number(value)}" for name, value in values.items())
-
-
-def _number(value: int) -> str:
-    power = round(math.log10(max(value, 1)))
-    return f"10^{power}" if power > 6 and value == 10**power else f"{value:,}"
-
-
-def _continued(sentence: str) -> str:
+def continued(sentence: str) -> str:
+    """As it is written after a comma or a colon."""
     return sentence[:1].lower() + sentence[1:] if sentence[1:2].islower() else sentence
 
 
-def _but(result: Forecast) -> str:
-    lines = [fault.line + 1 for fault in result.faults if fault.line is not None]
-    return f" But line {lines[0]} may give a wrong answer or a crash." if lines else ""
+def _on_line(result: Forecast) -> str:
+    return "" if result.line is None else f" on line {result.line + 1}"
 
 
-def _one_line(text: str) -> str:
-    return cut(" ⏎ ".join(text.strip().splitlines()) or "(nothing)", _SHOWN_CHARACTERS)
+def _at(largest: Largest) -> str:
+    return f" at {sizes(largest.sizes)}" if largest.sizes else f" on {largest.shape}"
+
+
+def _cost(result: Forecast, largest: Largest) -> str:
+    cost, limit = judge_time(largest), duration(result.time_limit_ms)
+    if _is_about_memory(result, largest):
+        cost = f"{'over' if largest.at_least else 'about'} {kilobytes(largest.memory_kb)}"
+        limit = f"{result.memory_limit_mb} MB"
+    return f"{cost}{_at(largest)}, and the limit is {limit}."
 
 
 def _is_about_memory(result: Forecast, largest: Largest) -> bool:
     memory_share = largest.memory_kb / (result.memory_limit_mb << 10)
-    is_nearer = memory_share > largest.judge_time_ms / result.time_limit_ms
+    is_nearer = memory_share > max(largest.judge_time_ms / result.time_limit_ms, RISKY_MEMORY)
     return result.verdict == "too_much_memory" or (result.verdict == "at_risk" and is_nearer)
-
-
-def _judge_time(largest: Largest) -> str:
-    return f"{'over' if largest.at_least else 'about'} {duration(largest.judge_time_ms)}"
 
 
 def _law(growth: Growth, exponent: float) -> str:
@@ -181,39 +105,3 @@ def _growth(result: Forecast, growth: Growth) -> str:
         reach = dict(zip(names, (growth.fits_up_to, *growth.together_up_to), strict=False))
         sentence += f" It fits {limit} up to {sizes(reach)}."
     return sentence
-
-
-def _samples(result: Forecast) -> Iterator[Row]:
-    for sample in result.samples:
-        outcome = {True: "passed", False: "wrong answer", None: "ran; no output is expected"}
-        yield Row(sample.name, sample.failure or outcome[sample.passed])
-        if sample.passed is False and not sample.failure:
-            yield Row("  input", _one_line(sample.input))
-            yield Row("  expected", _one_line(sample.expected or ""))
-            yield Row("  got", _one_line(sample.got))
-    measured = result.measured
-    yield Row("Slowest, here", f"{duration(measured.time_ms)}, {kilobytes(measured.memory_kb)}")
-    if result.static_bytes:
-        yield Row("Static arrays", format_size(result.static_bytes))
-
-
-def _largest(result: Forecast) -> Iterator[Row]:
-    if not (largest := result.largest):
-        return
-    for source, origin in _SOURCES.items():
-        if known := {size.name: size.value for size in result.sizes if size.source == source}:
-            yield Row("Limits", f"{sizes(known).replace('=', '≤')} ({origin})")
-    yield Row("Input", "; ".join(filter(None, (sizes(largest.sizes), largest.shape))))
-    how = ", extrapolated from smaller inputs" * largest.extrapolated
-    how += ", when it was stopped" * largest.at_least
-    yield Row("Here", f"{duration(largest.time_ms)}, {kilobytes(largest.memory_kb)}{how}")
-    yield Row(f"On {result.judge}", _judge_time(largest), largest.line)
-
-
-def _predicted(result: Forecast) -> Iterator[Row]:
-    if not (predicted := result.forecast) or result.verdict not in ("fits", "at_risk"):
-        return
-    low, mid, high = map(duration, predicted.time_ms)
-    yield Row("Time", f"{low} to {high}, median {mid} ({predicted.time_judge})")
-    low, mid, high = map(kilobytes, predicted.memory_kb)
-    yield Row("Memory", f"{low} to {high}, median {mid} ({predicted.memory_judge})")

@@ -53,13 +53,13 @@ class Report:
 
 
 def forecast_report(result: "Forecast", uri: str) -> Report:
-    from skill_lsp.forecast import wording
+    from skill_lsp.forecast import sections, wording
 
-    def row(given: wording.Row) -> Row:
+    def row(given: sections.Row) -> Row:
         return Row(given.label, given.value, None if given.line is None else uri, given.line or 0)
 
-    sections = [Section(s.heading, list(map(row, s.rows))) for s in wording.sections(result)]
-    return Report(wording.headline(result), sections, result.warnings, result.notes)
+    tables = [Section(s.heading, list(map(row, s.rows))) for s in sections.sections(result)]
+    return Report(wording.headline(result), tables, result.warnings, result.notes)
 
 
 def profile_report(author: "Author", has_table: bool) -> Report:

@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from skill_lsp.forecast.saved_statement import entered_first, saved_statement
+from skill_lsp.forecast.saved_statement import entered_first
 from skill_lsp.lsp.command_results import forecast_report
 from skill_lsp.lsp.configuration import Configuration
 from skill_lsp.lsp.connection import log
@@ -63,10 +63,12 @@ def _forecast(document: Document, configuration: Configuration, task: Task) -> "
     from skill_lsp.forecast.evidence import stated_limits
     from skill_lsp.forecast.forecaster import forecast, language_of
     from skill_lsp.forecast.options import Options
+    from skill_lsp.forecast.reuse import statement_for
     from skill_lsp.forecast.samples import find_problem
 
     path = solution_path(document)
-    problem, statement = find_problem(path), saved_statement(path)
+    problem = find_problem(path)
+    statement, notes = statement_for(path, problem.samples)
     limits = stated_limits(entered_first(statement, problem.limits), None, document.text)
     options = Options(
         language=language_of(path),
@@ -75,11 +77,7 @@ def _forecast(document: Document, configuration: Configuration, task: Task) -> "
         statement=statement or None,
         include_dirs=configuration.include_dirs,
         solution=path,
+        interface="editor",
     )
-    try:
-        return forecast(document.text, problem.samples, options, task.report, task.is_cancelled)
-    except ForecastError as error:
-        if error.kind != "samples" or problem.samples:
-            raise
-        reason = f'{path.name} has no sample to run on. Add one with "Create a sample".'
-        raise ForecastError("samples", reason) from error
+    result = forecast(document.text, problem.samples, options, task.report, task.is_cancelled)
+    return replace(result, notes=(*notes, *result.notes))

@@ -64,8 +64,8 @@ def _findings(view: View) -> Iterator[tuple[str, str, int | None, str]]:
         from skill_lsp.forecast.wording import headline
 
         yield "verdict", verdict_severity(view), run.blamed_line, headline(result)
-        for fault in result.faults[result.verdict == "crashes" :]:  # The first is that verdict.
-            yield "fault", "warning", fault.line, f"{fault.text} Seen on {fault.on}."
+        for fault in result.other_faults:
+            yield "fault", "warning", fault.line, fault.sighting
 
 
 def _first_sentence(failure: Exception | None) -> str:

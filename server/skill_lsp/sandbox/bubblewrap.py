@@ -100,9 +100,7 @@ class Sandbox:
         if allow_unsandboxed:
             return cls(None, cancelled)
         raise ForecastError(
-            "sandbox",
-            f"There is no sandbox, so nothing was run. {problem}\n"
-            "To run your code without one, allow unsandboxed runs in your user settings.",
+            "sandbox", f"There is no sandbox, so nothing was run. {problem}", need="no-sandbox"
         )
 
     def run(self, command: Command) -> Finished:

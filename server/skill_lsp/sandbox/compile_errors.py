@@ -3,8 +3,8 @@
 import re
 
 from skill_lsp.sandbox.bubblewrap import Finished
-from skill_lsp.sandbox.errors import ForecastError
-from skill_lsp.sandbox.headers import advice_on_missing
+from skill_lsp.sandbox.errors import ForecastError, Need
+from skill_lsp.sandbox.headers import about_missing
 from skill_lsp.sandbox.toolchain import COMPILE_SECONDS
 
 _ERROR = re.compile(r"^(.+?):(\d+):(?:\d+:)? (?:fatal )?error: (.*)", re.M)
@@ -34,14 +34,15 @@ def compile_error(result: Finished) -> ForecastError:
         reason = cause[0].removeprefix("error: ") if cause else result.stderr.strip()
         return ForecastError("compile", f"Compile error: {reason[:300]}")
     file, line, reason = error[1], int(error[2]), error[3][:300]
+    need: Need | None = None
     if missing := re.match(r"(.*): No such file", reason):
-        reason += f". {advice_on_missing(missing[1])}"
+        reason, need = f"{reason}. {about_missing(missing[1])}", "headers"
     if not file.startswith("solution."):
         reason = f"in {file.rpartition('/')[2]}, line {line}: {reason}"
         if not (origin := _ORIGIN.search(result.stderr)):
-            return ForecastError("compile", f"Compile error {reason}")
+            return ForecastError("compile", f"Compile error {reason}", need=need)
         line = int(origin[1] or origin[2])
-    return ForecastError("compile", f"Compile error on line {line}: {reason}", line - 1)
+    return ForecastError("compile", f"Compile error on line {line}: {reason}", line - 1, need)
 
 
 def undeclared_name(result: Finished) -> str | None:

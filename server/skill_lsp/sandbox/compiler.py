@@ -118,7 +118,9 @@ class Compiler:
     def _alternatives(self, recipe: _Recipe, failures: list[Finished]) -> Iterator[_Recipe]:
         """Each depends on the latest of `failures`, which the caller adds to."""
         if recipe.narrow_long:  # Overloads for both `int` and `long` have become one.
-            yield (recipe := replace(recipe, narrow_long=False))
+            yield (wide := replace(recipe, narrow_long=False))
+            if compile_error(failures[-1]).line != compile_error(failures[-2]).line:
+                recipe = wide
         while (name := linux_only_name(failures[-1])) and len(recipe.renamed) < _MOST_RENAMED:
             if not self._solution.judge.on_windows:
                 break

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,8 +19,14 @@ _SUFFIXES |= {".c", ".cc", ".cpp", ".cxx"}
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*([<"][^>"\n]+[>"])', re.M)
 _SYSTEM = (Path("/usr/include"), Path("/usr/local/include"), Path("/usr/lib"))
 _LIBRARIES = {
-    "atcoder": "This is AtCoder Library. Get it from github.com/atcoder/ac-library, and give its",
-    "boost": "This is Boost. Install it (sudo apt install libboost-dev), or give its",
+    "atcoder": "This is AtCoder Library. Get it from github.com/atcoder/ac-library.",
+    "boost": "This is Boost. Install it (sudo apt install libboost-dev), or get a copy.",
+}
+
+# These hold functions that are compiled even if unused, which makes a build eight times as long.
+_SLOW_PARTS = {
+    "convolution": {"convolution", "convolution_ll", "internal"},
+    "string": {"suffix_array", "lcp_array", "z_algorithm", "internal"},
 }
 
 
@@ -41,6 +48,8 @@ def copy_headers(solution: Solution, target: Path) -> Headers:
         for name in solution.code.includes
         if (path := search.find(name, search.beside))
     }
+    libraries = solution.judge.libraries if solution.judge_name else tuple(_LIBRARIES)
+    foreign = tuple(name for name in named if name.partition("/")[0] not in libraries)
     waiting, seen, size = list(named.values()), set(named.values()), 0
     while waiting:
         path = waiting.pop()
@@ -48,6 +57,8 @@ def copy_headers(solution: Solution, target: Path) -> Headers:
             text = prepare_header(read_source(path, _MOST_BYTES))
         except SourceError as error:
             raise ForecastError("compile", f"The header {path} cannot be read: {error}.") from None
+        if path == named.get("atcoder/all") and not foreign:  # Another header may use any part.
+            text = _without_unused_parts(text, solution.code.words)
         size += len(text)
         if len(seen) > _MOST_FILES or size > _MOST_BYTES:
             limit = f"{_MOST_FILES} files or {_MOST_BYTES >> 20} MB"
@@ -67,18 +78,21 @@ def copy_headers(solution: Solution, target: Path) -> Headers:
         flags += ["-iquote", str(copy_of(search.beside)), "-idirafter", str(copy_of(search.beside))]
     for folder in search.system:
         flags += ["-isystem", str(folder)]
-    libraries = solution.judge.libraries if solution.judge_name else tuple(_LIBRARIES)
-    foreign = (name for name in named if name.partition("/")[0] not in libraries)
-    return Headers(tuple(flags), tuple(foreign))
+    return Headers(tuple(flags), foreign)
 
 
-def advice_on_missing(name: str) -> str:
-    """How to give the header `name` to the build."""
-    start = _LIBRARIES.get(
-        name.partition("/")[0],
-        "Headers are read from the solution's folder and below. For one elsewhere, give its",
-    )
-    return f"{start} folder with -I, the includeDirs user setting or CPLUS_INCLUDE_PATH."
+def about_missing(name: str) -> str:
+    """Why the build does not have the header `name`."""
+    usual = "Only the headers in the solution's folder and below are found without help."
+    return _LIBRARIES.get(name.partition("/")[0], usual)
+
+
+def _without_unused_parts(umbrella: str, words: Collection[str]) -> str:
+    """AtCoder Library's `all`, less the slow parts that nothing names."""
+    for part, names in _SLOW_PARTS.items():
+        if names.isdisjoint(words):
+            umbrella = re.sub(rf'#include [<"]atcoder/{part}[>"]', "", umbrella)
+    return umbrella
 
 
 class _Search:

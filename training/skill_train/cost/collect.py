@@ -94,7 +94,7 @@ def _record(
         with Workbench(Solution(text, submission.language), sandbox, cache) as bench:
             seen, run = observe(bench.program("counting"), problem.input.encode(), settings)
     except ForecastError as error:
-        if error.kind in ("tool", "cancelled"):  # Not this program's fault.
+        if error.kind == "tool":  # Not this program's fault.
             raise
         return record | {"status": error.kind, "reason": str(error)}
     return record | {

@@ -48,7 +48,7 @@ def _record(each: Judged, options: Options) -> Record:
             each.source, (), replace(options, limits=limits, statement=each.statement)
         )
     except ForecastError as error:
-        if error.kind in ("sandbox", "model", "cancelled"):  # Not this program's fault.
+        if error.kind in ("sandbox", "model"):  # Not this program's fault.
             raise
         return record | {"status": error.kind, "reason": str(error)}
     is_accepted = each.group in (ACCEPTED, PAIRED)

@@ -33,9 +33,7 @@ def holds(spec: Spec, relation: Relation) -> bool:
         return False
 
 
-def add_stated(spec: Spec, statement: Statement, naming: Naming, source: SizeSource) -> int:
-    """Returns how many of the statement's bounds the samples break."""
-    broken = 0
+def add_stated(spec: Spec, statement: Statement, naming: Naming, source: SizeSource) -> None:
     for own, variable in naming.variables.items():
         ids = _ids_near(spec, naming, own)
         values = spec.values[own]
@@ -47,8 +45,6 @@ def add_stated(spec: Spec, statement: Statement, naming: Naming, source: SizeSou
                 continue
             if holds(spec, relation):
                 spec.relations.append(relation)
-            else:
-                broken += 1
         for pair in statement.unequal:
             for one, other in (pair, pair[::-1]):
                 if one == other == variable.name:
@@ -64,7 +60,6 @@ def add_stated(spec: Spec, statement: Statement, naming: Naming, source: SizeSou
         for name in names_in(total.low) - {INDEX}:
             spec.values[name].source = spec.values[name].source or source
     _distrust_cases(spec, statement)
-    return broken
 
 
 def _ids_near(spec: Spec, naming: Naming, own: str) -> dict[str, Formula]:

@@ -26,6 +26,7 @@ from skill_lsp.forecast.statement.formulas import Relation, names_in
 from skill_lsp.forecast.statement.reading import Statement, Variable
 
 _SAMPLE_CHARACTERS = 20_000
+_LONGEST_READ = 5_000_000  # A longer array is a table or a precaution, and tells no size.
 _CASES = r"(?i)test|case|quer|sets?\b|scenario|game|ケース|тест"
 
 
@@ -200,8 +201,7 @@ def _add_array_bounds(spec: Spec, arrays: Mapping[str, tuple[int, ...]]) -> None
         found[spec.sizes[0]] = min(lengths)
     for name, room in found.items():
         unit = 10 ** max(len(str(room)) - 2, 1)
-        if (most := room // unit * unit - (room % unit == 0)) > max(
-            numbers_seen(spec.values[name])
-        ):
+        most = room // unit * unit - (room % unit == 0)
+        if max(numbers_seen(spec.values[name])) < most <= _LONGEST_READ:
             spec.relations.append(Relation(name, most))
             spec.values[name].source = "arrays"

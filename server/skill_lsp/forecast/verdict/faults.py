@@ -1,9 +1,10 @@
-"""What the sanitizers find on generated inputs, and what a finding means for the verdict."""
+"""What the sanitizers find, and what a finding means for the verdict."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+from skill_lsp.forecast.checked import Checks
 from skill_lsp.forecast.inputs.generator import generate
 from skill_lsp.forecast.inputs.shapes import Shape
 from skill_lsp.forecast.inputs.spec import NoInput
@@ -15,8 +16,21 @@ from skill_lsp.sandbox.runs import RunLimits
 from skill_lsp.sandbox.sanitizer import sanitize
 from skill_lsp.sandbox.workbench import Workbench
 
-_SANITIZER_MS = 500
+_SAMPLE_MS, _GENERATED_MS = 1000, 500
+_QUICK_MS = 200  # A sample that takes longer than this is not worth the sanitizer's time.
 _FEW = 3000
+
+
+def sample_faults(bench: Workbench, checks: Checks) -> tuple[Fault, ...]:
+    """What the sanitizers find on the samples, each kind once on a line."""
+    faults: dict[tuple[str, int | None], Fault] = {}
+    for each in checks.samples:
+        if each.run.ending not in ("ok", "crash") or each.run.cpu_ms > _QUICK_MS:
+            continue
+        for found in sanitize(bench, each.stdin, RunLimits(_SAMPLE_MS)):
+            fault = Fault(found.kind, found.text, found.line, each.sample.name)
+            faults.setdefault((found.kind, found.line), fault)
+    return tuple(faults.values())
 
 
 def generated_faults(bench: Workbench, outcome: Outcome) -> list[Fault]:
@@ -36,7 +50,7 @@ def generated_faults(bench: Workbench, outcome: Outcome) -> list[Fault]:
             finding.kind, finding.text, finding.line, f"a generated input ({shape.described(spec)})"
         )
         for shape, text in inputs.items()
-        for finding in sanitize(bench, text, RunLimits(_SANITIZER_MS))
+        for finding in sanitize(bench, text, RunLimits(_GENERATED_MS))
         # That build's frames are larger, so its stack says nothing by itself.
         if finding.kind != "stack" or outcome.verdict == "crashes"
     ]
@@ -52,18 +66,24 @@ def _plain_inputs(trials: Trials, shape: Shape) -> Iterator[tuple[Shape, bytes]]
         yield shape, generate(spec, shape, tops).text
 
 
-def with_faults(outcome: Outcome, found: tuple[Fault, ...]) -> tuple[Outcome, tuple[Fault, ...]]:
-    """A finding explains a crash. Alone it fails nothing: many accepted programs have one."""
+def with_faults(outcome: Outcome, found: Iterable[Fault]) -> Outcome:
+    """A finding explains a failure. Alone it is only a risk: such code may yet pass on a judge."""
     first: dict[tuple[str, int | None], Fault] = {}
     for fault in found:
         first.setdefault((fault.kind, fault.line), fault)
-    faults = tuple(first.values())
-    if outcome.verdict == "crashes" and faults:
-        cause = next((fault for fault in faults if fault.kind != "overflow"), faults[0])
-        faults = (cause, *(fault for fault in faults if fault is not cause))
-        if cause.kind != "stack":
-            outcome = replace(outcome, reason=f"{outcome.reason} {cause.text}")
-        outcome = replace(outcome, line=outcome.line if cause.line is None else cause.line)
-    elif outcome.verdict == "wrong_answer" and faults:
-        outcome = replace(outcome, line=faults[0].line)
-    return outcome, faults
+    if not (faults := tuple(sorted(first.values(), key=lambda fault: fault.kind == "overflow"))):
+        return outcome
+    cause, outcome = faults[0], replace(outcome, faults=faults)
+    line = outcome.line if cause.line is None else cause.line
+    if outcome.verdict == "crashes":
+        reason = outcome.reason if cause.kind == "stack" else f"{outcome.reason} {cause.text}"
+        return replace(outcome, reason=reason, line=line, cause=cause)
+    if outcome.verdict == "wrong_answer":
+        return replace(outcome, line=line)
+    if outcome.verdict not in ("fits", "unknown"):
+        return outcome
+    unjudged = [f"Time and memory were not judged. {outcome.reason}"] if outcome.reason else []
+    notes = (*unjudged, *outcome.notes)
+    return replace(
+        outcome, verdict="at_risk", reason=None, line=cause.line, cause=cause, notes=notes
+    )

@@ -2,21 +2,27 @@
 
 from dataclasses import replace
 
-from skill_lsp.forecast.checking import Checked, Checks
+from skill_lsp.forecast.checked import Checked, Checks
 from skill_lsp.forecast.data import Generated
+from skill_lsp.forecast.refusals import fails_past_the_end
 from skill_lsp.forecast.result import FAILING, Largest, Verdict
 from skill_lsp.forecast.verdict.outcome import Outcome, verdict_for
 from skill_lsp.forecast.verdict.speed import REFERENCE_MS
 from skill_lsp.forecast.verdict.trials import Setting
+from skill_lsp.forecast.wording import continued
 from skill_lsp.sandbox.errors import ForecastError
 from skill_lsp.source.program import Program
 from skill_lsp.static_memory.arrays import format_size, static_memory
 
 _SAMPLE_CHARACTERS = 10_000  # No statement prints more.
+_PAST_THE_END = (
+    "It went on reading after the end of the input: check what it reads against the problem's "
+    "format, and that the sample is complete."
+)
 _VERDICTS: dict[str, Verdict] = {"time": "too_slow", "memory": "too_much_memory"}
 
 
-def failure(setting: Setting, checks: Checks) -> Outcome | None:
+def failure(setting: Setting, checks: Checks, words: list[str]) -> Outcome | None:
     for each in checks.samples:
         run, name = each.run, each.sample.name
         if run.ending == "time" and run.cpu_ms < run.limits.cpu_ms / 2:
@@ -27,13 +33,13 @@ def failure(setting: Setting, checks: Checks) -> Outcome | None:
             return _as_worst(setting, each)
         if each.failure:
             verdict = _VERDICTS.get(each.failure.kind, "crashes")
-            return Outcome(
-                verdict,
-                f"On {name}, {str(each.failure)[:1].lower()}{str(each.failure)[1:]}",
-                each.failure.line,
-            )
+            reason = f"On {name}, {continued(str(each.failure))}"
+            if fails_past_the_end(each, words):
+                reason += f" {_PAST_THE_END}"
+            return Outcome(verdict, reason, each.failure.line)
     if wrong := [each.sample.name for each in checks.samples if each.passed is False]:
-        return Outcome("wrong_answer", f"The output on {', '.join(wrong)} is not the expected one.")
+        others = f" and {len(wrong) - 1} more" if wrong[1:] else ""
+        return Outcome("wrong_answer", f"The output on {wrong[0]}{others} is not the expected one.")
     outcome = _as_worst(setting, _hardest(setting, checks))
     is_static = outcome.verdict == "too_much_memory" and _is_static(setting)
     return outcome if outcome.verdict in FAILING and not is_static else None
@@ -55,15 +61,19 @@ def with_own_input(outcome: Outcome, setting: Setting, checks: Checks, is_own: b
 def with_static_arrays(outcome: Outcome, setting: Setting, program: Program) -> Outcome:
     if not _is_static(setting) or outcome.verdict in ("crashes", "wrong_answer"):
         return outcome
-    size = format_size(setting.program.executable.bss_bytes)
+    memory = static_memory(program)
+    is_known = memory.static_bytes > setting.budget.memory_mb << 20
+    size = format_size(memory.static_bytes if is_known else setting.program.executable.bss_bytes)
     reason = (
         f"Static arrays take {size}, and the limit is {setting.budget.memory_mb} MB. "
         "Codeforces counts them in full, even where they are not used."
     )
-    array, line = static_memory(program).culprit(0), None
+    array, line = memory.culprit(0), None
     if array:
         line = program.text.count("\n", 0, program.span(array.unit, array.extent)[0])
-    return replace(outcome, verdict="too_much_memory", reason=reason, line=line, shape=None)
+    return replace(
+        outcome, verdict="too_much_memory", reason=reason, line=line, shape=None, doubt=None
+    )
 
 
 def figures(outcome: Outcome, setting: Setting, checks: Checks) -> Generated | None:
@@ -88,7 +98,7 @@ def figures(outcome: Outcome, setting: Setting, checks: Checks) -> Generated | N
 
 def _is_static(setting: Setting) -> bool:
     over = setting.program.executable.bss_bytes > setting.budget.memory_mb << 20
-    return over and setting.budget.judge == "Codeforces"
+    return over and setting.budget.charges_static_arrays
 
 
 def _hardest(setting: Setting, checks: Checks) -> Checked:

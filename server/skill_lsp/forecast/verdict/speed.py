@@ -9,8 +9,9 @@ from skill_lsp.sandbox.workbench import Workbench
 
 # The reference's time on the machine where the factors were measured. `skill-train cost evaluate`
 # prints them: a judge's time over that machine's, for slow accepted programs at the largest sizes.
-REFERENCE_MS = 50.0
-JUDGE_FACTORS = {"Codeforces": 1.2, "AtCoder": 0.8}
+# Measure on a quiet machine: heavy load slows the reference more than it does most solutions.
+REFERENCE_MS = 30.0
+JUDGE_FACTORS = {"Codeforces": 1.7, "AtCoder": 1.0}
 
 # Sorting, scattered memory and remainders, as in a typical solution.
 _REFERENCE = """
@@ -47,6 +48,11 @@ class Budget:
     def slowdown(self) -> float:
         factor = JUDGE_FACTORS.get(self.judge, JUDGE_FACTORS["Codeforces"])
         return factor * REFERENCE_MS / self.reference_ms
+
+    @property
+    def charges_static_arrays(self) -> bool:
+        """In full, whether or not they are touched."""
+        return self.judge == "Codeforces"
 
     @property
     def time_here_ms(self) -> float:

@@ -50,9 +50,8 @@ class Setting:
         return min(run.peak_kb for run in self.samples)
 
     def memory_kb(self, run: Run) -> int:
-        """Codeforces charges for static arrays in full, whether or not they are touched."""
-        is_charged = self.budget.judge == "Codeforces"
-        return max(run.peak_kb, is_charged * self.program.executable.bss_bytes >> 10)
+        static_bytes = self.budget.charges_static_arrays * self.program.executable.bss_bytes
+        return max(run.peak_kb, static_bytes >> 10)
 
 
 @dataclass(frozen=True)

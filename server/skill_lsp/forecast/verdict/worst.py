@@ -154,6 +154,8 @@ def _climb(result: Search, first: Trial) -> None:
                     deadline += (trials.spent_ms - before) / 2
                     if result.is_settled:
                         return
+                elif trial.run.ending == "crash" and trials.spec.is_understood:
+                    result.set_aside.append(trial)
                 elif trials.is_sound(trial) and not is_unlikely(shape):
                     is_slower = trial.run.cpu_ms - floor > _BETTER * (best.run.cpu_ms - floor) + 1
                     best = trial if is_slower else best
