@@ -72,10 +72,10 @@ def test_a_technique_is_known_to_whoever_uses_one_that_builds_on_it():
 
 
 def test_problems_are_hard_enough_to_need_the_technique_and_classics_come_first():
-    tagged = [Problem(f"{n}D", "", 1800, ("data structures",), 90_000) for n in range(1, 5)]
+    tagged = [Problem(f"{n}D", "", 1500, ("data structures",), 90_000) for n in range(1, 5)]
     catalogue = Catalogue([*tagged, Problem("339D", "", 1700)])
     practice = gaps(work(800), rating=1800, catalogue=catalogue)["segment-tree"].practice
-    assert (practice.problems[0].id, practice.difficulties) == ("339D", (1700, 1900))
+    assert (practice.problems[0].id, practice.difficulties) == ("339D", (1400, 1600))
 
 
 def test_whoever_keeps_to_easy_problems_or_lacks_nothing_gets_harder_ones():

@@ -80,7 +80,9 @@ class Adviser:
         difficulty = next_difficulty(works, estimate)
         taken = {work.problem_id for work in works if work.problem_id}
         gaps = []
-        for id, share, may_be_chance in _lacking(set(used), estimate.rating, len(works)):
+        for id, share, may_be_chance in _lacking(
+            set(used), estimate.rating, difficulty, len(works)
+        ):
             practice = self._practices.of_technique(id, difficulty, taken)
             taken |= {problem.id for problem in practice.problems}
             gaps.append(Gap(id, share, may_be_chance, practice))
@@ -96,7 +98,9 @@ class Adviser:
         )
 
 
-def _lacking(used: set[str], rating: int, files: int) -> list[tuple[str, float, bool]]:
+def _lacking(
+    used: set[str], rating: int, difficulty: int, files: int
+) -> list[tuple[str, float, bool]]:
     """The techniques to take up, each with its share and whether its absence may be chance.
 
     Most techniques are rare, so what is learnt well below the author's rating is taken as known.
@@ -108,7 +112,8 @@ def _lacking(used: set[str], rating: int, files: int) -> list[tuple[str, float, 
         ahead = lesson.start - min(rating, _END_OF_SYLLABUS)
         is_timely = -(_JUST_BELOW if may_be_chance else _MOST_BELOW) <= ahead <= _MOST_ABOVE
         if is_timely and share and not used & {id, *lesson.covered_by.split()}:
-            found.append((share * 0.5 ** (max(ahead, 0) / _HALVING), (id, share, may_be_chance)))
+            readiness = 0.5 ** (max(lesson.start - difficulty, 0) / _HALVING)
+            found.append((share * readiness, (id, share, may_be_chance)))
     best = [each for _, each in sorted(found, reverse=True)[:_GAPS]]
     return best[: _GAPS - 1] if best and best[-1][1] < _LEAST_SHARE_FOR_A_LAST_GAP else best
 

@@ -18,6 +18,7 @@ from skill_lsp.skill.techniques import TECHNIQUES
 
 _PROBLEMS, _RECENT = 3, 50
 _STEP, _MOST_BELOW_RATING, _MOST_OFF = 100, 500, 400
+_MOST_BELOW_START, _MOST_OFF_FOR_A_CLASSIC = 300, 200
 _EASIEST, _HARDEST = 800, 3500
 _SPECIAL = "*special"  # Codeforces' tag for joke problems and those for other languages
 
@@ -60,16 +61,16 @@ class Practices:
         return rated
 
     def of_technique(self, id: str, difficulty: int, taken: Collection[str]) -> Practice:
-        """Never easier than where it is taken up: such problems have its tag, and do without it."""
+        """Problems far below where it is taken up may have its tag, but do without it."""
         tags, classics = TECHNIQUES[id].tags, SYLLABUS[id].classics.split()
-        difficulty = max(difficulty, SYLLABUS[id].start)
+        difficulty = max(difficulty, SYLLABUS[id].start - _MOST_BELOW_START)
 
         def fit(problem: Problem) -> tuple[bool, float]:
             """Known to need it; or else near the difficulty, much solved, and about little else."""
             own = len({*problem.tags} & {*tags})
-            steps = abs((problem.difficulty or 0) - difficulty) / _STEP
-            score = log(1 + problem.solvers) + own - (len(problem.tags) - own) / 3 - 2 * steps
-            return problem.id in classics, score
+            off = abs((problem.difficulty or 0) - difficulty)
+            score = log(1 + problem.solvers) + own - (len(problem.tags) - own) / 3 - 2 * off / _STEP
+            return problem.id in classics and off <= _MOST_OFF_FOR_A_CLASSIC, score
 
         near = range(difficulty - _MOST_OFF, difficulty + _MOST_OFF + 1, _STEP)
         problems = (
