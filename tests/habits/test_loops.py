@@ -140,6 +140,17 @@ def test_fast_input_is_turned_on_unless_c_streams_are_in_use():
     per_test("int x; if (n == 1) return; for (int i = 1; i < n; i++) cin >> x;"),
     per_test("cin >> k; if (n == 1) return; cin >> k; for (int i = 3; i <= n; i++) cin >> k;"),
     per_test(LOOP + "{ cout << i << endl; int x; cin >> x; if (x) break; }"),
+    per_test(LOOP + "{ int x; cin >> x; if (i == n - 1) break; cout << x; }"),
+    per_test("int x; if (n > 44) { cin.ignore(999, '\\n'); return; }" + LOOP + "cin >> x;"),
+    per_test("string s; if (n > 5) return; cout << n; getline(cin, s);"),
+    per_test("int x; cin >> m; if (!n or !m) return;" + LOOP + "cin >> x;"),
+    per_test("int x; cin >> m; if (n == 1) return; while (m--) cin >> x;"),
+    per_test("char c; cin >> c; if (c == 'r') return; cin >> k; cout << k;"),
+    per_test("if (getchar() != '.') return; for (int c; c = getchar(), c > 47;) cout << c;"),
+    per_test("int i, x; for (i = 0; i < n; i++) { cin >> x; if (x < 0) break; }"
+             "while (++i < n) cin >> x;"),
+    per_test("for (int i = 0; i < 200; i++) { cin >> n; if (n < 1) break; cout << n; }"),
+    per_test("for (int i = n, x; i >= 0; i--) { cin >> x; if (i == 0) break; cout << x; }"),
     per_test(LOOP + "{ int x; cin >> x; if (x < 0) continue; cout << x; }"),
     LOOP + "{ cin >> k; if (k < 0) return 0; }",
 ])  # fmt: skip
