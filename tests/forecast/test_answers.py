@@ -64,3 +64,20 @@ def test_the_statement_gives_the_error_allowed(bound):
     statement = f"{ONE} The absolute error must not exceed {bound}."
     assert compared("0.123456", "0.124", statement) == "passed"
     assert compared("0.123456", "0.129", statement) == "failed"
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        "If there is none, print -1. Otherwise print a permutation.",
+        "Print n numbers that satisfy the conditions.",
+        "Print the number of swaps, and then the swaps.",
+        "Print the indices of the chosen cards.",
+    ],
+)
+def test_a_statement_may_ask_for_an_example_without_allowing_any(asked):
+    statement = f"Input\nOne line with n.\nOutput\n{asked}\nExamples\n"
+    assert compared("2\n1 5", "2\n2 4", statement) == "unsure"
+    assert compared("2\n5", "2\n4", statement) == "failed"
+    ordered = statement.replace(asked, f"{asked} Take the lexicographically smallest.")
+    assert compared("2\n1 5", "2\n2 4", ordered) == "failed"

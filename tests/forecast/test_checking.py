@@ -35,7 +35,7 @@ def test_each_sample_passes_or_fails_with_expected_and_got(check):
 def test_another_right_answer_is_not_failed(check):
     checks = check(DOUBLE, Sample("s", "1", "4"), statement="Print any even number.")
     assert checks.samples[0].passed is None
-    assert "allows several answers" in checks.notes[0]
+    assert checks.samples[0].result.is_unsure
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from skill_lsp.forecast.forecaster import forecast
 from skill_lsp.forecast.options import Options
 from skill_lsp.forecast.result import Forecast, Largest, Measured
 from skill_lsp.forecast.samples import Limits, Sample
+from skill_lsp.forecast.sections import sections
 from skill_lsp.forecast.wording import brief, headline
 
 ARRAY = Sample("sample", "4\n3 1 4 2\n")
@@ -164,3 +165,11 @@ def test_a_risk_names_the_limit_that_is_near(memory_mb, shown):
     measured = Measured("s", 1, 1, True)
     result = Forecast("at_risk", measured, Limits(), 2000, 256, "Codeforces", largest=largest)
     assert headline(result).startswith(f"At risk: {shown} at n = 5")
+
+
+def test_an_output_that_may_be_right_is_shown_beside_the_expected_one():
+    sample = Sample("s", ARRAY.input, "8")
+    result = check(program(""), sample, statement="Print any even number.", explain=False)
+    assert "check it yourself" in result.warnings[0]
+    rows = [row.value for row in sections(result)[0].rows]
+    assert rows[0] == "differs, but may be right too" and rows[2:4] == ["8", "0"]

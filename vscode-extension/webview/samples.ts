@@ -6,7 +6,8 @@ export function drawSamples(samples: Sample[]): Node[] {
   const firstFailed = samples.find(hasFailed);
   return samples.map((sample) => {
     const { name, passed, failure, input, expected, got } = sample;
-    const outcome = failure ?? (passed === null ? "ran; no output is expected" : passed ? "passed" : "wrong answer");
+    const unjudged = expected === null ? "ran; no output is expected" : "differs, but may be right too";
+    const outcome = failure ?? (passed === null ? unjudged : passed ? "passed" : "wrong answer");
     const [sign, tone] = hasFailed(sample) ? ["✗", "error"] : passed ? ["✓", "passed"] : ["•", ""];
     const differing = passed === false ? firstDifference(expected ?? "", got) : -1;
     const columns = [

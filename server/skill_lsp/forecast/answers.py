@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from skill_lsp.forecast.statement.reading import read_statement
+
 # `unsure`: it differs, but may be another right answer.
 Comparison = Literal["passed", "failed", "unsure"]
 
@@ -18,13 +20,28 @@ _SEVERAL = re.compile(
     r"(?:answers?|solutions?)\b"
     r"(?![^.]{0,80}(?:lexicograph|smallest|largest|minim|maxim|such that))"
     r"|\bany\s+(?:one\s+)?of\s+(?:them|these|those)\s+(?:will|is|may|can|would)"
-    r"|\b(?:print|output|printed|listed)\b[^.]{0,80}\bin\s+(?:any|arbitrary)\s+order"
+    r"|\b(?:print|output|printed|listed)\b[^.]{0,160}\bin\s+(?:any|arbitrary)\s+order"
     r"|\b(?:also|any\b[^.]{0,80})\s"
     r"(?:be\s+|is\s+|are\s+)?(?:accepted|(?:considered|judged)\s+(?:as\s+)?correct)"
     r"|\b(?:do\s+not|don't|not|no)\s+(?:have|need|required)\s+to\s+(?:be\s+)?(?:minimi|maximi)"
     r"|\bvisualizer\b|\binput generation\b"
     r"|どれを出力|いずれを出力|どれでも|любо[йе] из|выведите любо",
     re.I,
+)
+# Many statements ask for an example of something, and never say that any will do.
+_ASKS_FOR_EXAMPLE = re.compile(
+    r"\b(?:print|output) an? (?:valid |possible )?(?:permutation|sequence|array|way)\b"
+    r"|\bsatisf\w+ (?:\w+ ){0,3}condition|\bconditions?\b[^.]{0,40}(?:satisfied|held)"
+    r"|\b(?:solution|answer) (?:always )?exists"
+    r"|\bif (?:there|no such|it is (?:not |im)possible)\b.{0,250}\b(?:otherwise|else)\b"
+    r"|\bnumber of (?:operations|actions|moves|steps|swaps)\b"
+    r"|\b(?:indices|indexes|assigned|i\W{0,3}th (?:operation|move))\b",
+    re.I,
+)
+_ONE_ORDER = re.compile("lexicograph|(?:in|de)creasing order|(?:a|de)scending order|unique", re.I)
+_OUTPUT_SECTION = re.compile(
+    r"^[#* ]*output(?: format)?[*: ]*$(.{0,2000}?)(?:```|^[#* ]*(?:example|sample|note)|\Z)",
+    re.I | re.M | re.S,
 )
 # A sentence on letter case often says "any" too.
 _ON_CASE = re.compile(r"[^.]{0,200}\b(?:any case|any register|upper|lower|\"?yEs)[^.]{0,200}")
@@ -38,6 +55,7 @@ class Tolerance:
     several_answers: bool | None = None  # None: there is no statement to tell.
     error: float | None = None
     any_case: bool = True
+    asks_for_example: bool = False
 
     @classmethod
     def of(cls, statement: str | None, judge: str | None) -> "Tolerance":
@@ -46,7 +64,14 @@ class Tolerance:
         has_output = re.search(r"\b(?:output|print)\b|出力|выведите", text, re.I)
         several = bool(_SEVERAL.search(_ON_CASE.sub("", text))) if has_output else None
         error = _ERROR.search(text)
-        return cls(several, 10.0 ** -int(error[1]) if error else None, judge != "AtCoder")
+        allowed = 10.0 ** -int(error[1]) if error else None
+        return cls(several, allowed, judge != "AtCoder", _asks_for_example(statement or ""))
+
+
+def _asks_for_example(statement: str) -> bool:
+    section = _OUTPUT_SECTION.search(read_statement(statement).whole)
+    text = " ".join(section[1].split()) if section else ""
+    return bool(_ASKS_FOR_EXAMPLE.search(text)) and not _ONE_ORDER.search(text)
 
 
 def compare(expected: str, got: str, given: str, tolerance: Tolerance) -> Comparison:
@@ -75,7 +100,14 @@ def compare(expected: str, got: str, given: str, tolerance: Tolerance) -> Compar
         return "unsure" if _looks_constructed(expected, got) else "failed"
     # A statement that asks for an example after YES often leaves its order unsaid.
     reordered = _decisions(got, tolerance) and sorted(wanted) == sorted(printed)
-    return "unsure" if tolerance.several_answers or reordered else "failed"
+    is_example = tolerance.asks_for_example and not _is_one_number_a_line(expected)
+    return "unsure" if tolerance.several_answers or reordered or is_example else "failed"
+
+
+def _is_one_number_a_line(answer: str) -> bool:
+    """Such answers are counts or costs, of which only one is right."""
+    lines = filter(None, (line.strip() for line in answer.split("\n")))
+    return all(_DECIMAL.fullmatch(line) or line.casefold() in _DECISIONS for line in lines)
 
 
 def _error(expected: str, got: str, has_fractions: bool) -> float:

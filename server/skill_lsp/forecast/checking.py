@@ -44,12 +44,6 @@ def _notes(checked: list[Checked], tolerance: Tolerance) -> Iterator[str]:
             f"The program opens {' and '.join(files)}, given here in place of the standard "
             "streams. Check that the problem asks for files: most judges provide none."
         )
-    if unsure := [each.sample.name for each in checked if each.comparison == "unsure"]:
-        reason = "allows" if tolerance.several_answers else "may allow"
-        yield (
-            f"The output on {', '.join(unsure)} differs from the expected one, but the problem "
-            f"{reason} several answers: check it yourself."
-        )
     for each in checked:
         if each.comparison != "failed":
             continue

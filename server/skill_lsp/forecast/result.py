@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from skill_lsp.forecast.data import NO_TRACE, Observation, Trace, Variable
 from skill_lsp.forecast.samples import Limits
+from skill_lsp.shortening import first_of
 from skill_lsp.static_memory.arrays import format_size
 
 Verdict = Literal[
@@ -72,11 +73,16 @@ class History:
 @dataclass(frozen=True)
 class SampleResult:
     name: str
-    passed: bool | None  # None: no output is expected.
+    passed: bool | None  # None: no output is expected, or another one may be right too.
     input: str  # These three are cut to a length that can be shown.
     expected: str | None
     got: str
     failure: str | None = None  # A sentence, if the run did not end normally.
+
+    @property
+    def is_unsure(self) -> bool:
+        """The output differs from the expected one, but the problem may allow several."""
+        return self.passed is None and self.expected is not None
 
 
 @dataclass(frozen=True)
@@ -184,6 +190,11 @@ class Forecast:
             fault.sighting if fault.line is None else f"Line {fault.line + 1}: {fault.sighting}"
             for fault in self.other_faults
         ]
+        if unsure := [sample.name for sample in self.samples if sample.is_unsure]:
+            found.append(
+                f"The output on {first_of(unsure)} is not the expected one. The problem may allow "
+                "several answers, so check it yourself."
+            )
         if self.static_bytes > self.memory_limit_mb << 20 and self.verdict != "too_much_memory":
             found.append(
                 f"Static arrays take {format_size(self.static_bytes)}, "

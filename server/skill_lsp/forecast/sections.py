@@ -14,6 +14,7 @@ _SOURCES = {
     "comment": "from a comment",
     "arrays": "from the program's array bounds",
 }
+_OUTCOMES = {True: "passed", False: "wrong answer", None: "ran; no output is expected"}
 _SHOWN_CHARACTERS = 70
 
 
@@ -55,9 +56,9 @@ def _one_line(text: str) -> str:
 
 def _samples(result: Forecast) -> Iterator[Row]:
     for sample in result.samples:
-        outcome = {True: "passed", False: "wrong answer", None: "ran; no output is expected"}
-        yield Row(sample.name, sample.failure or outcome[sample.passed])
-        if sample.passed is False and not sample.failure:
+        outcome = "differs, but may be right too" if sample.is_unsure else _OUTCOMES[sample.passed]
+        yield Row(sample.name, sample.failure or outcome)
+        if sample.is_unsure or (sample.passed is False and not sample.failure):
             yield Row("  input", _one_line(sample.input))
             yield Row("  expected", _one_line(sample.expected or ""))
             yield Row("  got", _one_line(sample.got))

@@ -11,6 +11,7 @@ from skill_lsp.forecast.verdict.speed import REFERENCE_MS
 from skill_lsp.forecast.verdict.trials import Setting
 from skill_lsp.forecast.wording import continued
 from skill_lsp.sandbox.errors import ForecastError
+from skill_lsp.shortening import first_of
 from skill_lsp.source.program import Program
 from skill_lsp.static_memory.arrays import format_size, static_memory
 
@@ -38,8 +39,7 @@ def failure(setting: Setting, checks: Checks, words: list[str]) -> Outcome | Non
                 reason += f" {_PAST_THE_END}"
             return Outcome(verdict, reason, each.failure.line)
     if wrong := [each.sample.name for each in checks.samples if each.passed is False]:
-        others = f" and {len(wrong) - 1} more" if wrong[1:] else ""
-        return Outcome("wrong_answer", f"The output on {wrong[0]}{others} is not the expected one.")
+        return Outcome("wrong_answer", f"The output on {first_of(wrong)} is not the expected one.")
     outcome = _as_worst(setting, _hardest(setting, checks))
     is_static = outcome.verdict == "too_much_memory" and _is_static(setting)
     return outcome if outcome.verdict in FAILING and not is_static else None
