@@ -40,7 +40,7 @@ async def test_limits_are_never_written_through_a_link_or_past_their_size(editor
     statement_path(path).symlink_to(other)
     uri = editor.open(uri=path.as_uri()).uri
     await editor.execute("limits", uri, "n <= 5")
-    assert "over 200 kB" in (await editor.execute("limits", uri, "x" * 200_001))["reason"]
+    assert "200,000 characters" in (await editor.execute("limits", uri, "x" * 200_001))["reason"]
     assert (other.read_text(), saved_statement(path)) == ("mine", "n <= 5")
 
 

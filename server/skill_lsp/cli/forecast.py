@@ -18,21 +18,15 @@ if TYPE_CHECKING:
 _FILE = click.Path(dir_okay=False, path_type=Path, readable=False)
 _JUDGES = click.Choice(["Codeforces", "AtCoder"], case_sensitive=False)
 _LIMIT_HELP = "[default: the statement's, cph's or the judge's usual one]"
-_STATEMENT_BYTES = 2 << 20
 
 
 def _maxima(context: click.Context, option: click.Parameter, pairs: list[str]) -> dict[str, int]:
-    from skill_lsp.forecast.statement.parser import constant_in
-    from skill_lsp.forecast.statement.text import plain
+    from skill_lsp.forecast.statement.maxima import maximum_in
 
-    maxima = {}
-    for pair in pairs:
-        name, _, text = pair.partition("=")
-        name, value = name.strip(" <"), constant_in(plain(text))
-        if not name or value is None or not 0 < value <= 9 * 10**18:
-            raise click.BadParameter(f"{pair!r} is not like n=200000, n=2e5 or n=2*10^5.")
-        maxima[name] = value
-    return maxima
+    try:
+        return dict(map(maximum_in, pairs))
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from error
 
 
 @click.command()
@@ -92,6 +86,7 @@ def forecast(
     from skill_lsp.forecast.options import Options
     from skill_lsp.forecast.reuse import statement_for
     from skill_lsp.forecast.samples import Limits, Problem, find_limits, find_problem, read_sample
+    from skill_lsp.forecast.saved_statement import read_statement_file
     from skill_lsp.source.files import read_source
     from skill_lsp.source.limits import SourceError
 
@@ -109,7 +104,7 @@ def forecast(
             problem = find_problem(file)
         notes: tuple[str, ...] = ()
         if statement:
-            stated = _read_statement(statement)
+            stated = read_statement_file(statement)
         else:
             stated, notes = statement_for(file, () if input_file else problem.samples)
         limits = stated_limits(Limits(time_limit, memory_limit, judge), stated).over(problem.limits)
@@ -143,16 +138,6 @@ def forecast(
         click.echo(json.dumps(entry | fields(result, values)))
     else:
         click.echo("\n".join(map(printable, lines(result, values))))
-
-
-def _read_statement(path: Path) -> str:
-    from skill_lsp.source.files import read_source
-    from skill_lsp.source.limits import SourceError
-
-    try:
-        return read_source(path, _STATEMENT_BYTES)
-    except SourceError as error:
-        raise ForecastError("statement", f"Cannot use the statement {path}: {error}.") from error
 
 
 def _static_kb(text: str, judge: str | None) -> int:

@@ -1,47 +1,29 @@
 """Gathers what the statement, the user and the program say about the input and the limits."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from skill_lsp.forecast.inputs.inference import Evidence
 from skill_lsp.forecast.inputs.reads import reads_in
 from skill_lsp.forecast.options import Options
 from skill_lsp.forecast.result import SizeSource
 from skill_lsp.forecast.samples import Limits, Sample
+from skill_lsp.forecast.statement.comments import read_comments
 from skill_lsp.forecast.statement.header import limits_in
-from skill_lsp.forecast.statement.reading import Statement, read_statement
+from skill_lsp.forecast.statement.reading import read_statement
 from skill_lsp.source.program import Program
 from skill_lsp.static_memory.arrays import static_memory
-
-_COMMENT = re.compile(r'"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])+\'|//([^\n]*)|/\*(.*?)\*/', re.S)
-_CODE = re.compile(
-    r";\s*$|[{}]\s*$|\b(?:if|for|while|assert|return|else|when|case|cout|cin)\b|<<|->"
-)
-
-
-def _comments(text: str) -> Statement:
-    """Without code that is commented out, and remarks on a special case such as "if n < 3"."""
-    lines = [
-        line
-        for found in _COMMENT.finditer(text)
-        for line in (found[1] or found[2] or "").split("\n")
-    ]
-    kept = [line for line in lines if not _CODE.search(line) or len(line) > 90]
-    statement = read_statement("\n".join(kept), equals_is_limit=False)
-    return replace(statement, is_typed=statement.about_input == statement.whole, promises=())
 
 
 def stated_limits(limits: Limits, statement: str | None, text: str = "") -> Limits:
     """`limits` come first, then the statement's, then those in the comments of the program."""
     stated = limits_in(read_statement(statement or ""))
-    return limits.over(stated).over(limits_in(_comments(text), needs_label=True))
+    return limits.over(stated).over(limits_in(read_comments(text), needs_label=True))
 
 
 def gather(text: str, program: Program, samples: Sequence[Sample], options: Options) -> Evidence:
     statement = read_statement(options.statement or "")
     source: SizeSource = "given" if statement.is_typed else "statement"
-    if not statement.relations and (comments := _comments(text)).relations:
+    if not statement.relations and (comments := read_comments(text)).relations:
         statement, source = comments, "comment"
     arrays = {a.name: a.dimensions for a in static_memory(program).arrays if a.dimensions}
     return Evidence(

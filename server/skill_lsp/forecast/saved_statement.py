@@ -4,12 +4,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from skill_lsp.forecast.samples import Limits
+from skill_lsp.forecast.samples.folders import is_file
+from skill_lsp.forecast.statement.limits import MOST_BYTES, refuse_past
 from skill_lsp.sandbox.errors import ForecastError
 from skill_lsp.source.files import read_source
 from skill_lsp.source.limits import SourceError
 
-STATEMENT_BYTES = 200_000
-
+_DOCUMENTS = {".pdf": "a PDF", ".rtf": "rich text"}
+_DOCUMENTS |= dict.fromkeys([".doc", ".docx", ".odt", ".pages"], "a word processor's file")
+_DOCUMENTS |= dict.fromkeys([".mht", ".mhtml", ".webarchive"], "a browser's archive")
+_DOCUMENTS |= dict.fromkeys([".png", ".jpg", ".jpeg"], "a picture")
 _REMARK = "%%"
 _HEADER = (
     f"{_REMARK} Below, paste the problem's statement or type its limits, and save this file.\n"
@@ -21,13 +25,20 @@ def statement_path(solution: Path) -> Path:
     return solution.parent / ".skill-lsp" / f"{solution.name}.txt"
 
 
-def saved_statement(solution: Path) -> str:
-    """Empty if there is none. A damaged file raises `ForecastError`, which names it."""
-    path = statement_path(solution)
+def read_statement_file(path: Path) -> str:
+    """One that cannot be used raises `ForecastError`, which names it."""
     try:
-        lines = read_source(path, 2 * STATEMENT_BYTES).splitlines() if path.is_file() else []
-    except (OSError, SourceError) as error:
-        raise ForecastError("statement", f"Cannot use the limits in {path}: {error}.") from error
+        if kind := _DOCUMENTS.get(path.suffix.lower()):
+            raise SourceError(f"it is {kind}; copy its text into a plain text file")
+        return read_source(path, MOST_BYTES)
+    except SourceError as error:
+        raise ForecastError("statement", f"Cannot use the statement {path}: {error}.") from error
+
+
+def saved_statement(solution: Path) -> str:
+    """Empty if there is none."""
+    path = statement_path(solution)
+    lines = read_statement_file(path).splitlines() if is_file(path) else []
     return "\n".join(line for line in lines if not line.startswith(_REMARK)).strip()
 
 
@@ -42,17 +53,18 @@ def entered_first(statement: str, stored: Limits) -> Limits:
 
 
 def save_statement(solution: Path, text: str) -> None:
-    content = text.strip().encode(errors="replace")
-    if len(content) > STATEMENT_BYTES:
-        reason = f"The text is over {STATEMENT_BYTES // 1000} kB. Paste only the input section."
-        raise ForecastError("statement", reason)
+    from skill_lsp.forecast.statement.reading import read_statement
+
+    read_statement(text)  # One past a limit is refused now, while the user still has it.
+    content = f"{_HEADER}\n{text.strip()}\n".encode(errors="replace")
+    refuse_past(MOST_BYTES, len(content), "bytes")
     path = statement_path(solution)
     try:
         path.parent.mkdir(exist_ok=True)
         # Whole or not at all, and never through a link that came with a cloned folder.
         with TemporaryDirectory(dir=path.parent) as scratch:
             whole = Path(scratch, "statement")
-            whole.write_bytes(_HEADER.encode() + b"\n" + content + b"\n")
+            whole.write_bytes(content)
             whole.replace(path)
     except OSError as error:
         raise ForecastError("statement", f"Cannot write {path}: {error.strerror}.") from error

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 
 from skill_lsp.forecast.samples import cph, files, stores
 from skill_lsp.forecast.samples.clues import limits_from_clues
+from skill_lsp.forecast.samples.folders import Folder
 from skill_lsp.forecast.samples.problem import Limits, Problem, Sample
-from skill_lsp.forecast.samples.reading import read_sample
+from skill_lsp.forecast.samples.reading import MOST_SAMPLES, first_filled, read_sample
 
 __all__ = [
     "MOST_SAMPLES",
@@ -21,8 +21,6 @@ __all__ = [
     "read_sample",
 ]
 
-MOST_SAMPLES = 10
-
 
 def find_limits(solution: Path) -> Limits:
     """A damaged store raises `ForecastError`, which names it."""
@@ -34,9 +32,7 @@ def find_problem(solution: Path) -> Problem:
     stored = cph.find(solution)
     limits = _limits(solution, stored)
     for found in _candidates(solution, stored):
-        filled = (sample for sample in found if sample.input.strip() or sample.output)
-        # One too many shows that some are left out, without reading a whole test set.
-        if samples := tuple(islice(filled, MOST_SAMPLES + 1)):
+        if samples := first_filled(found):
             return Problem(samples, limits)
     return Problem((), limits)
 
@@ -48,9 +44,10 @@ def new_sample_path(solution: Path, number: int) -> Path:
 
 def _candidates(solution: Path, stored: Problem) -> Iterator[Iterable[Sample]]:
     yield stored.samples
-    yield stores.competitest(solution)
-    yield stores.fast_olympic(solution)
-    yield from files.layouts(solution)
+    home = Folder(solution.parent)
+    yield stores.competitest(solution, home)
+    yield stores.fast_olympic(solution, home)
+    yield from files.layouts(solution, home)
 
 
 def _limits(solution: Path, stored: Problem) -> Limits:

@@ -5,7 +5,9 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from skill_lsp.forecast.samples.folders import is_file
 from skill_lsp.forecast.samples.problem import Limits
+from skill_lsp.forecast.samples.reading import as_judged
 from skill_lsp.source.files import read_source
 from skill_lsp.source.judges import ATCODER, JUDGES
 from skill_lsp.source.limits import SourceError
@@ -37,12 +39,12 @@ def limits_from_clues(solution: Path) -> Limits:
     text = ""
     with suppress(SourceError):
         text = read_source(solution)
-    header = text[:_HEADER_CHARACTERS]
+    header = as_judged(text[:_HEADER_CHARACTERS])
     url, time, memory = (pattern.search(header) for pattern in (_URL, _TIME, _MEMORY))
     judge = judge_at(url[1]) if url else None
     folder = solution.absolute().parent
     # atcoder-cli keeps this in the contest's folder.
-    in_contest = any((each / "contest.acc.json").is_file() for each in (folder, folder.parent))
+    in_contest = any(is_file(each / "contest.acc.json") for each in (folder, folder.parent))
     needs_library = _ATCODER_LIBRARY.search(text) and not _CONDITION.search(text)
     if not url and (in_contest or needs_library):
         judge = ATCODER.name

@@ -12,14 +12,16 @@ from urllib.parse import urlsplit
 import platformdirs
 
 from skill_lsp.forecast.samples.clues import judge_at
+from skill_lsp.forecast.samples.folders import Folder, composed, is_file
 from skill_lsp.forecast.samples.problem import Limits, Problem
-from skill_lsp.forecast.samples.reading import names_in, reading, sample_of
+from skill_lsp.forecast.samples.reading import reading, refuse_too_many, sample_of
 from skill_lsp.source.files import read_source
 from skill_lsp.source.limits import SourceError
 
+_LARGEST_LIMIT = 10**9
 # VS Code's settings may hold comments and trailing commas, so they are not read as JSON.
 _SAVE_LOCATION = re.compile(
-    r'^(?![ \t]*//).*?"cph\.general\.saveLocation"\s*:\s*("(?:[^"\\\n]|\\.)*")', re.M
+    r'^(?![ \t]*//).*?"cph\.general\.saveLocation"\s*:\s*("(?:[^"\\\n]|\\.){0,999}")', re.M
 )
 
 
@@ -36,6 +38,9 @@ def find(solution: Path) -> Problem:
             max(int(data.get(key) or 0), 0) * (not is_local) or None
             for key in ("timeLimit", "memoryLimit")
         )
+        if max(time_ms or 0, memory_mb or 0) > _LARGEST_LIMIT:
+            raise ValueError
+        refuse_too_many(path, data["tests"])
         return Problem(
             tuple(
                 sample_of(f"cph test {number}", test.get("input"), test.get("output"))
@@ -64,12 +69,13 @@ def _problem_file(solution: Path) -> Path | None:
 
 
 def _named_after(solution: Path, folder: Path) -> list[Path]:
-    pattern = re.compile(rf"\.{re.escape(solution.name)}_[0-9a-f]{{32}}\.prob")
-    return [folder / name for name in names_in(folder) if pattern.fullmatch(name)]
+    """Letter case counts here: a.cpp's problem need not be A.cpp's."""
+    pattern = re.compile(rf"\.{re.escape(composed(solution.name))}_[0-9a-f]{{32}}\.prob")
+    return [folder / name for name in Folder(folder).all_files if pattern.fullmatch(composed(name))]
 
 
 def _digest(path: str) -> str:
-    return hashlib.md5(os.fsencode(path), usedforsecurity=False).hexdigest()
+    return hashlib.md5(path.encode(errors="replace"), usedforsecurity=False).hexdigest()
 
 
 def _was_saved_for(path: Path) -> Path | None:
@@ -97,7 +103,7 @@ def _save_locations(solution: Path) -> Iterator[tuple[Path, str]]:
 
 
 def _setting(settings: Path) -> str | None:
-    with suppress(SourceError, ValueError, OSError):
-        if settings.is_file() and (match := _SAVE_LOCATION.search(read_source(settings))):
+    with suppress(SourceError, ValueError):
+        if is_file(settings) and (match := _SAVE_LOCATION.search(read_source(settings))):
             return str(json.loads(match[1]))
     return None

@@ -1,12 +1,17 @@
 """Samples kept as plain files: an input, and an answer with a matching name."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from skill_lsp.forecast.samples.folders import Folder, composed, folded
 from skill_lsp.forecast.samples.problem import Sample
-from skill_lsp.forecast.samples.reading import names_in, read_sample
+from skill_lsp.forecast.samples.reading import read_sample
+from skill_lsp.source.files import read_source
+from skill_lsp.source.limits import SourceError
 
 _TEST_FOLDERS = ("test", "tests", "testcases", "testcase", "samples", "sample", "data/sample")
 # The word that marks an input, standing apart from any letters around it.
@@ -24,40 +29,73 @@ _HELPER = re.compile(
 )
 
 
-def layouts(solution: Path) -> Iterator[Iterable[Sample]]:
+def layouts(solution: Path, home: Folder) -> Iterator[Iterable[Sample]]:
     """The samples of each layout, read only on demand. Those named after the solution are first."""
-    home, stem = solution.parent, solution.stem
-    sources = (Path(name) for name in names_in(home))
+    stem = composed(solution.stem)
+    sources = (Path(composed(name)) for name in home.files)
     others = {path.stem for path in sources if path.suffix.lower() in _SOURCES} - {stem}
     tests = [home / name for name in _TEST_FOLDERS]
 
+    everyone = _Owners({stem, *others})
     for folder in (home, *tests):
-        names = [name for name in _inputs(folder) if _owner(name, {stem, *others}) == stem]
-        yield _samples(folder, names, own_name=stem if folder == home else None)
+        names = [name for name in _inputs(folder) if everyone.of(name) == stem]
+        yield _samples(folder, names, own_name=stem if folder is home else None)
 
     for name in dict.fromkeys([stem, stem.lower(), stem.upper()]):
         own = [home / name, home / f"{name}_tests", *(folder / name for folder in tests)]
         for folder in (*own, *(home / name / each for each in _TEST_FOLDERS)):
-            yield from _in_test_folder(folder, set())
+            yield from _in_test_folder(folder, _Owners(()))
 
     is_shared = any(_is_rival(other, stem) for other in others)
 
     def marked(samples: Iterable[Sample], where: str) -> Iterable[Sample]:
         return (replace(each, shared_in=where) for each in samples) if is_shared else samples
 
+    rivals = _Owners(others)
     for folder in tests:
-        for samples in _in_test_folder(folder, others):
-            yield marked(samples, f"{folder.relative_to(home).as_posix()}/")
+        for samples in _in_test_folder(folder, rivals):
+            yield marked(samples, f"{folder.path.relative_to(home.path).as_posix()}/")
     for samples in _in_and_out(home):
         yield marked(samples, "The folder of inputs")
     plain = [name for name in _inputs(home) if _PLAIN.fullmatch(name)]
     numbered = [name for name in plain if re.search(r"\d", name)]
     # USACO's problems name the file, as in herd.in.
-    named = [name for name in _inputs(home) if name.endswith((".in", ".inp"))]
-    named = [name for name in named if _is_mentioned(Path(name).stem, solution)]
-    yield _samples(home, named, own_name=stem)
+    tasks = _tasks_named_in(solution)
+    named = [name for name in _inputs(home) if name.lower().endswith((".in", ".inp"))]
+    yield _samples(
+        home, [name for name in named if folded(Path(name).stem) in tasks], own_name=stem
+    )
     for names in (numbered, plain):
         yield marked(_samples(home, names, own_name=stem), "The input beside the solution")
+
+
+class _Owners:
+    """The solutions of a folder, of which there may be thousands."""
+
+    def __init__(self, stems: Iterable[str]) -> None:
+        self._stems: defaultdict[str, list[str]] = defaultdict(list)
+        for stem in sorted(stems):
+            self._stems[folded(stem)].append(stem)
+
+    def of(self, name: str) -> str | None:
+        """The one that a sample is named after: `A1_2.in` is A1's if there is one, else A's."""
+        key = folded(name)
+        fitting = [
+            stem
+            for end in range(1, len(key))
+            for stem in self._stems.get(key[:end], ())
+            if not (key[end - 1].isdigit() and key[end].isdigit())
+            if _PLAIN.fullmatch(key, end) and _INPUT_WORD.search(key[end:])
+        ]
+        # Some put the name second, as in input_A_1.txt.
+        if word := re.match(r"(?:input|in|sample)[_-]", key):
+            fitting += [
+                stem
+                for end in range(word.end(), len(key))
+                for stem in self._stems.get(key[word.end() : end], ())
+                if key[end] in "_.-" and _PLAIN.fullmatch(key, end)
+            ]
+        return max(fitting, key=lambda stem: (len(stem), name.startswith(stem)), default=None)
 
 
 def _is_rival(other: str, stem: str) -> bool:
@@ -67,65 +105,45 @@ def _is_rival(other: str, stem: str) -> bool:
     return not is_version and not _HELPER.search(other)
 
 
-def _is_mentioned(task: str, solution: Path) -> bool:
-    pattern = rb'"%s(?:\.inp?)?"' % re.escape(task.encode(errors="replace"))
-    try:
-        with solution.open("rb") as file:
-            return bool(re.search(pattern, file.read(1 << 20).replace(b"\0", b"")))
-    except OSError:
-        return False
+def _tasks_named_in(solution: Path) -> set[str]:
+    with suppress(SourceError):
+        return set(re.findall(r'"([^"\n]{1,99}?)(?:\.inp?)?(?=")', folded(read_source(solution))))
+    return set()
 
 
-def _inputs(folder: Path) -> list[str]:
+def _inputs(folder: Folder) -> list[str]:
     return [
         name
-        for name in names_in(folder)
+        for name in folder.files
         if _INPUT_WORD.search(name) and _DATA_SUFFIX.fullmatch(Path(name).suffix)
     ]
 
 
-def _owner(name: str, stems: set[str]) -> str | None:
-    """The solution that a sample is named after: `A1_2.in` is A1's if there is one, else A's."""
-
-    def fits(stem: str) -> bool:
-        rest = name[len(stem) :]
-        runs_on = stem[-1:].isdigit() and rest[:1].isdigit()
-        starts = name.casefold().startswith(stem.casefold()) and not runs_on
-        if starts and _PLAIN.fullmatch(rest) and _INPUT_WORD.search(rest):
-            return True
-        # Some put the name second, as in input_A_1.txt.
-        after = rf"(?:input|in|sample)[_-]{re.escape(stem)}[_.-](.*)"
-        return bool((match := re.fullmatch(after, name, re.I)) and _PLAIN.fullmatch(match[1]))
-
-    fitting = filter(fits, stems)
-    return max(fitting, key=lambda stem: (len(stem), name.startswith(stem)), default=None)
-
-
-def _in_test_folder(folder: Path, others: set[str]) -> Iterator[Iterable[Sample]]:
+def _in_test_folder(folder: Folder, others: _Owners) -> Iterator[Iterable[Sample]]:
     """Any input here counts, unless it is named after another problem."""
-    names = [name for name in _inputs(folder) if not _owner(name, others)]
-    lettered = re.compile(r"[A-Za-z]\d?[_-](?:input|in|sample|\d)")
+    names = [name for name in _inputs(folder) if not others.of(name)]
+    lettered = re.compile(r"[a-z]\d?[_-](?:input|in|sample|\d)", re.I)
     yield _samples(folder, [name for name in names if not lettered.match(name)])
     yield from _in_and_out(folder)
 
 
-def _in_and_out(folder: Path) -> Iterator[Iterable[Sample]]:
+def _in_and_out(folder: Folder) -> Iterator[Iterable[Sample]]:
     for inputs, answers in (("in", "out"), ("input", "output"), ("inputs", "outputs")):
-        names = [name for name in names_in(folder / inputs) if not name.startswith(".")]
-        yield _samples(folder / inputs, names, answers=folder / answers)
+        yield _samples(folder / inputs, (folder / inputs).files, answers=folder / answers)
 
 
 def _samples(
-    folder: Path, names: list[str], *, answers: Path | None = None, own_name: str | None = None
+    folder: Folder, names: list[str], *, answers: Folder | None = None, own_name: str | None = None
 ) -> Iterator[Sample]:
     """`own_name` is the solution's, if it runs in `folder`."""
     for name in sorted(names, key=_natural_order):
         # Without a number, output.txt, A.out and a.out are what it wrote, or the program itself.
-        may_be_own = own_name is not None and not re.search(r"\d", name.removeprefix(own_name))
+        rest = folded(name).removeprefix(folded(own_name or ""))
+        may_be_own = own_name is not None and not re.search(r"\d", rest)
         words = [word for word in _ANSWER_WORDS if not (may_be_own and word in _OWN_OUTPUT_WORDS)]
         candidates = [_with_word(name, word) for word in words] + [name] * bool(answers)
-        paths = ((answers or folder) / candidate for candidate in candidates)
-        yield read_sample(folder / name, next((path for path in paths if path.is_file()), None))
+        answer = next(filter(None, map((answers or folder).file, candidates)), None)
+        yield read_sample(folder.path / name, answer)
 
 
 def _with_word(name: str, word: str) -> str:
@@ -139,6 +157,6 @@ def _with_word(name: str, word: str) -> str:
 
 def _natural_order(name: str) -> tuple[bool, list[str | int]]:
     """The statement's samples before a full test set's, and 2 before 10."""
-    parts = re.split(r"([0-9]+)", name)
-    is_sample = "sample" in name or "example" in name
+    parts = re.split(r"([0-9]+)", name.lower())
+    is_sample = "sample" in name.lower() or "example" in name.lower()
     return not is_sample, [int(part) if index % 2 else part for index, part in enumerate(parts)]

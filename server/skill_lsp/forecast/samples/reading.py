@@ -1,47 +1,63 @@
 """Reads samples from disk, however they were saved."""
 
-import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sized
 from contextlib import contextmanager
 from pathlib import Path
 
+from skill_lsp.forecast.samples.folders import is_file
 from skill_lsp.forecast.samples.problem import Sample
 from skill_lsp.sandbox.errors import ForecastError
 from skill_lsp.source.files import decode_source
 from skill_lsp.source.limits import SourceError
 
-INPUT_BYTES = 64 << 20
+MOST_SAMPLES = 10
+INPUT_BYTES, ALL_BYTES = 64 << 20, 256 << 20
+STORE_BYTES, MOST_STORED_TESTS = 16 << 20, 10_000  # JSON takes up to 25 times its size in memory.
+_TYPED = {"\u2212": "-", "\u200b": "", "\ufeff": ""} | dict.fromkeys("\xa0\u2009\u202f\u3000", " ")
 
 
 def read_sample(path: Path, expected: Path | None = None) -> Sample:
     """A sample from a plain input file, and from its expected output if that exists."""
-    output = _read_text(expected) if expected and expected.is_file() else None
+    output = _read_text(expected) if expected and is_file(expected) else None
     return sample_of(path.name, _read_text(path), output)
 
 
 def sample_of(name: str, given: str | None, expected: str | None) -> Sample:
     """A blank answer is one that nobody has filled in."""
     return Sample(
-        name, _unix(given or ""), _unix(expected) if expected and expected.strip() else None
+        name, as_judged(given or ""), as_judged(expected) if expected and expected.strip() else None
     )
 
 
-def names_in(folder: Path) -> list[str]:
-    """Of its files. There are none if it cannot be listed."""
-    try:
-        with os.scandir(folder) as entries:
-            return [entry.name for entry in entries if entry.is_file()]
-    except (OSError, ValueError):
-        return []
+def first_filled(samples: Iterable[Sample]) -> tuple[Sample, ...]:
+    """One too many shows that some are left out, without reading a whole test set."""
+    kept: list[Sample] = []
+    size = 0
+    for sample in samples:
+        size += len(sample.input) + len(sample.output or "")
+        if size > ALL_BYTES:
+            reason = f"The samples up to {sample.name} are over the limit of {ALL_BYTES >> 20} MB."
+            raise ForecastError("samples", f"{reason} Give one of them with --input.")
+        if sample.input.strip() or sample.output:
+            kept.append(sample)
+        if len(kept) > MOST_SAMPLES:
+            break
+    return tuple(kept)
+
+
+def refuse_too_many(path: Path, tests: Sized) -> None:
+    if len(tests) > MOST_STORED_TESTS:
+        reason = f"{path} has more than the limit of {MOST_STORED_TESTS:,} tests."
+        raise ForecastError("samples", reason)
 
 
 @contextmanager
-def reading(path: Path, what: str) -> Iterator[bytes]:
+def reading(path: Path, what: str, limit: int = STORE_BYTES) -> Iterator[bytes]:
     try:
         with path.open("rb") as file:
-            content = file.read(INPUT_BYTES + 1)
-        if len(content) > INPUT_BYTES:
-            raise ForecastError("samples", f"{path} is larger than {INPUT_BYTES >> 20} MB.")
+            content = file.read(limit + 1)
+        if len(content) > limit:
+            raise ForecastError("samples", f"{path} is larger than the limit of {limit >> 20} MB.")
         yield content
     except OSError as error:
         raise ForecastError("samples", f"Cannot read {path}: {error.strerror}.") from error
@@ -58,11 +74,14 @@ def reading(path: Path, what: str) -> Iterator[bytes]:
 
 
 def _read_text(path: Path) -> str:
-    with reading(path, "text") as content:
-        return _unix(decode_source(content))
+    with reading(path, "text", INPUT_BYTES) as content:
+        return decode_source(content)
 
 
-def _unix(text: str) -> str:
-    """As a judge gives it; `getline` would keep a carriage return."""
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+def as_judged(text: str) -> str:
+    """As a judge gives it: `getline` would keep a carriage return, and `cin` stops at the spaces
+    and the minus sign of a web page or PDF."""
+    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    for typographic, typed in _TYPED.items():
+        text = text.replace(typographic, typed)
     return text if text.endswith("\n") or not text else text + "\n"

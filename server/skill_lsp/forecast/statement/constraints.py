@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import combinations, product
 
 from skill_lsp.forecast.statement.formulas import Formula, Relation, names_in
+from skill_lsp.forecast.statement.limits import MOST_BOUNDS, refuse_past
 from skill_lsp.forecast.statement.parser import ELLIPSIS, Chain, Scanner
 
 _AT_MOST = (
@@ -19,6 +20,9 @@ _TOTAL_LAST = re.compile(r"(?i)in total|(?:over|across|in) all (?:the )?test")
 _SUBTASK = re.compile(
     r"(?i)subtask|subproblem|test (?:set|group)|\d ?%|\d points|\bhack|group of tests"
 )
+# An endless one is cut at a comma, not inside a number.
+_SENTENCE = re.compile(r"(?:[^.\n]|\.(?=\S)|(?<=[a-z,])\n(?=[a-z(\d])){1,1500}[^.\n,;]{0,200}")
+_ELEMENT = re.compile(r"\b([A-Za-z][A-Za-z0-9]*'?_)(?:\d\b|\{\d\})")
 _LENGTH = re.compile(r"length|character|letter|symbol|digits|\blong\b|string")
 
 
@@ -54,7 +58,7 @@ class Constraints:
 
 def sentences(text: str) -> Iterator[re.Match[str]]:
     """A line break inside a sentence, as LaTeX sources have, does not end it."""
-    return re.finditer(r"(?:[^.\n]|\.(?=\S)|(?<=[a-z,])\n(?=[a-z(\d])){1,1500}", text)
+    return _SENTENCE.finditer(text)
 
 
 def constraints_in(text: str, arrays: Set[str], is_typed: bool) -> Constraints:
@@ -66,9 +70,10 @@ def constraints_in(text: str, arrays: Set[str], is_typed: bool) -> Constraints:
     for sentence in sentences(text):
         if _SUBTASK.search(sentence[0]):
             continue
-        words = sentence[0].replace("\n", " ")
-        for base in (name.removesuffix("_") for name in arrays):
-            words = re.sub(rf"\b{re.escape(base)}_(?:\d\b|\{{\d\}})", f"{base}_i", words)
+        words = _ELEMENT.sub(
+            lambda element: f"{element[1]}i" if element[1] in arrays else element[0],
+            sentence[0].replace("\n", " "),
+        )
         scanner = Scanner(words)
         for chain in scanner.chains():
             _add_chain(found, chain, scanner.absolute, is_typed)
@@ -77,6 +82,8 @@ def constraints_in(text: str, arrays: Set[str], is_typed: bool) -> Constraints:
         found.totals += totals
         if not totals:
             found.phrases += _phrases(words, sentence.start())
+        count = len(found.relations) + len(found.unequal) + len(found.totals) + len(found.phrases)
+        refuse_past(MOST_BOUNDS, count, "bounds")
     return found
 
 
@@ -104,14 +111,14 @@ def _add_chain(found: Constraints, chain: Chain, absolute: Set[str], is_typed: b
 
 
 def _formula_at(text: str) -> "Formula | None":
-    found = Scanner(text).sum(0)
+    found = Scanner(text[:120]).sum(0)
     return found[0] if found and all(len(name) < 3 for name in names_in(found[0])) else None
 
 
 def _totals(words: str) -> Iterator[Total]:
     matches = list(_TOTAL.finditer(words))
     if not matches and _TOTAL_LAST.search(words):
-        matches = list(re.finditer(rf"(.*?){_AT_MOST} ", words))
+        matches = list(re.finditer(rf"(.*?)(?:{_AT_MOST} |$)", words))
     for match in matches:
         if (bound := _formula_at(words[match.end() :])) is None:
             continue

@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -15,7 +15,12 @@ HUGE = 9 * 10**18  # Still a 64-bit integer.
 def _power(base: Any, exponent: Any) -> Any:
     if isinstance(base, np.ndarray) or isinstance(exponent, np.ndarray):
         return np.minimum(np.float_power(base, np.minimum(exponent, 64)), HUGE).astype(np.int64)
-    return max(min(base ** min(max(exponent, 0), 64), HUGE**2), -(HUGE**2))
+    return _capped(base ** min(max(exponent, 0), 64))
+
+
+def _capped(value: int) -> int:
+    """A bound may rest on others, and their digits would multiply from one to the next."""
+    return max(min(value, HUGE**2), -(HUGE**2))
 
 
 def _either(scalar: Callable[..., Any], vector: Callable[..., Any]) -> Callable[[Any, Any], Any]:
@@ -36,7 +41,7 @@ least, greatest = _either(min, np.minimum), _either(max, np.maximum)
 _OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
     "-": operator.sub,
-    "*": _either(operator.mul, _product),
+    "*": _either(lambda left, right: _capped(left * right), _product),
     "/": lambda left, right: left // greatest(right, 1),
     "^": _power,
     "min": least,
@@ -73,7 +78,7 @@ def evaluate(formula: Formula, values: Mapping[str, Any]) -> Any:
     return _OPERATIONS[operation](evaluate(left, values), evaluate(right, values))
 
 
-@cache
+@lru_cache(maxsize=1 << 14)
 def names_in(formula: Formula) -> frozenset[str]:
     if isinstance(formula, tuple):
         return names_in(formula[1]) | names_in(formula[2])

@@ -1,17 +1,25 @@
 """What a statement says besides its input: limits, judge and samples."""
 
-import html
 import re
 
 from skill_lsp.forecast.samples import Limits, Sample
+from skill_lsp.forecast.samples.reading import as_judged
+from skill_lsp.forecast.statement.markup import unescaped
 from skill_lsp.forecast.statement.reading import Statement
+from skill_lsp.forecast.statement.text import tidied
 
-_NUMBER = r"(\d{1,6}(?:\.\d+)?) ?"
-_TIME = _NUMBER + r"(ms|millisecond|s\b|sec)"
-_MEMORY = _NUMBER + r"(mi?b|megabyte|mebibyte|gi?b|gigabyte)"
-_FENCED = r"```{0}\d[^\n]*\n(.*?)```"
-_TITLED = r"(?i:sample {0})[ \d]*(?:<[^>]*>|[\s*:]|Copy)*?(?:<pre[^>]*>|```\w*)(.*?)(?:</pre>|```)"
-_CODEFORCES = r'<div class="{0}">.*?<pre[^>]*>(.*?)</pre>'
+# 1,5 s and 1,024 MB are one number each, but `n ≤ 1e5,2 s` has two.
+_NUMBER = r"(?<![\d.])((?:(?<![\w≤<=^*{])(?<![≤<=*] )\d{1,3},)?\d{1,7}(?:\.\d{1,9})?) ?"
+_TIME = _NUMBER + r"(ms|millisecond|s\b|sec|сек)"
+_MEMORY = _NUMBER + r"([kmg]i?b|(?:kilo|mega|mebi|giga)byte|мегабайт)"
+_MILLISECONDS, _MEGABYTES = {"m": 1}, {"k": 1 / 1024, "g": 1024}  # By the unit's first letter.
+# A block that is never closed runs to the end, so that the search does not start again inside it.
+_FENCED = r"```{0}\d[^\n`]*\n(.*?)(?:```|\Z)"
+_TITLED = (
+    r"(?i)sample\s{0}[\s\d]{{0,9}}+(?:<[^<>]*>|[\s*:]++|Copy){{0,50}}?"
+    r"(?:<pre[^<>]*>|```\w*[ \t]*)(.*?)(?:</pre>|```|\Z)"
+)
+_CODEFORCES = r'<div class="{0}">.*?(?:<pre[^<>]*>|\Z)(.*?)(?:</pre>|\Z)'
 
 
 def limits_in(statement: Statement, needs_label: bool = False) -> Limits:
@@ -19,24 +27,28 @@ def limits_in(statement: Statement, needs_label: bool = False) -> Limits:
     is_bare = statement.is_typed and not needs_label
 
     def stated(label: str, amount: str) -> tuple[float, str]:
-        before = "" if is_bare else rf"\b(?:{label})(?: per test)?[\s:=]*"
+        before = "" if is_bare else rf"\b(?:{label})(?: per test| на тест)?[\s:=]*"
         match = re.search(before + amount, statement.whole, re.I)
-        return (float(match[1]), match[2].lower()) if match else (0, "")
+        if not match:
+            return 0, ""
+        number = re.sub(r",(?=\d{3})|,(?=.*\.)", "", match[1]).replace(",", ".")
+        return float(number), match[2][0].lower()
 
-    time, time_unit = stated("time ?limit|TL|実行時間制限", _TIME)
-    memory, memory_unit = stated("memory ?limit|ML|メモリ制限", _MEMORY)
+    time, time_unit = stated("time ?limit|TL|実行時間制限|ограничение по времени", _TIME)
+    memory, memory_unit = stated("memory ?limit|ML|メモリ制限|ограничение по памяти", _MEMORY)
     is_atcoder = re.search(
         r"(?i)from Standard Input in the following|標準入力から", statement.whole
     )
     return Limits(
-        round(time * (1 if time_unit.startswith("m") else 1000)) or None,
-        round(memory * (1024 if memory_unit.startswith("g") else 1)) or None,
+        round(time * _MILLISECONDS.get(time_unit, 1000)) or None,
+        round(memory * _MEGABYTES.get(memory_unit, 1)) or None,
         "AtCoder" if is_atcoder else None,
     )
 
 
 def samples_in(source: str) -> tuple[Sample, ...]:
     """Those in fenced blocks or `<pre>`. Pasted text does not say where a sample ends."""
+    source = tidied(source)
     for pattern in (_FENCED, _TITLED, _CODEFORCES):
         inputs, outputs = (
             [_block(text) for text in re.findall(pattern.format(side), source, re.S)]
@@ -52,5 +64,6 @@ def samples_in(source: str) -> tuple[Sample, ...]:
 
 
 def _block(text: str) -> str:
-    text = re.sub(r"</?(?:div|span|var|code)\b[^>]*>", "", re.sub(r"<br ?/?>|</div>", "\n", text))
-    return html.unescape(text).replace("\r\n", "\n").strip("\n") + "\n"
+    text = re.sub(r"(?i)<br ?/?>|</div>", "\n", text)
+    text = re.sub(r"(?i)</?(?:div|span|var|code)\b[^<>]*>", "", text)
+    return as_judged(unescaped(text).strip("\n") + "\n")

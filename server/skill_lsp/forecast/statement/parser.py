@@ -7,17 +7,17 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import islice
 
 from skill_lsp.forecast.statement.formulas import Formula, evaluate, names_in
 
 ELLIPSIS = "…"
 NAME = r"[A-Za-z][A-Za-z0-9]*'?(?:_(?:\{(?:[^{}]|\{[^{}]*\})*\}|[A-Za-z0-9]+)|(?:\[\w+\])+)?"
-_TOKEN = re.compile(rf"\d{{1,40}}(?:\.\d+)?(?:[eE]\+?\d\d?\b)?|{NAME}|\S|\n")
+_TOKEN = re.compile(rf"\d{{1,40}}(?:\.\d{{1,40}})?(?:[eE]\+?\d{{1,3}}\b)?|{NAME}|\S|\n")
 _COMPARISONS = "≤<≥>≠="
 _CLOSERS = {"(": ")", "{": "}", "|": "|"}
 _PROSE = re.compile(r"(?:[Tt]he|and|or|is|of|in|it|to|if|for|are|be|an|where|that|[a-z]{7,})$")
-_DEEPEST, _MOST_TOKENS, _LONGEST_CHAIN = 12, 400, 16  # Of one sentence.
+_DEEPEST, _LONGEST_CHAIN = 12, 16
+_LONGEST_FORMULA = 150  # In tokens, which also bounds the recursion over it.
 
 
 @dataclass(frozen=True)
@@ -51,11 +51,11 @@ class Scanner:
     """Each method parses from a token's number, and returns what it found with the next number."""
 
     def __init__(self, text: str) -> None:
-        found = list(islice(_TOKEN.finditer(text), _MOST_TOKENS))
+        found = list(_TOKEN.finditer(text))
         self.words = [*(token[0] for token in found), "", ""]
         self.spans = [*(token.span() for token in found), *[(len(text), len(text))] * 2]
         self.absolute: set[str] = set()  # Names seen between bars.
-        self._depth = 0
+        self._depth = self._last = 0
 
     def chains(self) -> Iterator[Chain]:
         at = 0
@@ -91,9 +91,11 @@ class Scanner:
         return (tuple(members), end) if members else None
 
     def sum(self, at: int) -> tuple[Formula, int] | None:
+        if not self._depth:
+            self._last = at + _LONGEST_FORMULA
         left = self._product(at)
         while left and (sign := self.words[left[1]]) in ("+", "-"):
-            right = self._product(left[1] + 1)
+            right = self._product(left[1] + 1) if left[1] <= self._last else None
             if not right or self._is_prose(left[1] + 1):
                 break
             left = (sign, left[0], right[0]), right[1]
@@ -105,7 +107,7 @@ class Scanner:
 
     def _product(self, at: int) -> tuple[Formula, int] | None:
         left = self._power(at)
-        while left:
+        while left and left[1] <= self._last:
             at, word = left[1], self.words[left[1]]
             touches = self.spans[at][0] == self.spans[at - 1][1] and word != "|"
             is_letter = len(word) == 1 and word.isupper() and self.words[at - 1][-1:].isalnum()
@@ -127,7 +129,7 @@ class Scanner:
             return None
         self._depth += 1
         base = self._atom(at)
-        if base and self.words[base[1]] == "^" and (exponent := self._atom(base[1] + 1)):
+        if base and self.words[base[1]] == "^" and (exponent := self._power(base[1] + 1)):
             base = ("^", base[0], exponent[0]), exponent[1]
         self._depth -= 1
         return base

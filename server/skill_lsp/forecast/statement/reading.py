@@ -1,7 +1,8 @@
 """A statement as the variables of its input, in order, and all that it says about them."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -18,15 +19,20 @@ from skill_lsp.forecast.statement.formulas import (
     names_in,
     renamed,
 )
+from skill_lsp.forecast.statement.limits import MOST_BOUNDS, refuse_past
 from skill_lsp.forecast.statement.parser import NAME, Scanner, key_of
 from skill_lsp.forecast.statement.text import plain, sections
+from skill_lsp.sandbox.errors import ForecastError
 
-MOST_CHARACTERS = 200_000
 INDICES = frozenset("ij")
 _TYPED_CHARACTERS = 300
 _ARTICLE = re.compile(r" (?!and\b|of\b|is\b|consisting|with\b|\w\b|\w_)[A-Za-z\d]")
 _STRING = re.compile(r"(?:string|word|text|name)s?(?: \w{1,3},?(?: and)?)? $")
 _IS_STRING = re.compile(r"(?:,? (?:and )?\w(?:_\S+)?)* (?:is an?|are) [\w -]{0,20}string")
+# What an old code page makes of `1 ≤ n ≤ 9`.
+_LOST_SIGNS = re.compile(
+    r"\b[0-2] ?([?=]|[^\0-\x7f≥≠…]{1,4}) ?[A-Za-z][\w{}, ]{0,12}? ?\1 ?[1-9]\d{0,9}"
+)
 _PROMISE = re.compile(
     r"(?i)guarantee|there (?:is|exists?|are) (?:at least|always|an?\b|exactly)|always|\bvalid"
     r"|is known|assume|at least one|exactly one|is not|are not|does not (?:contain|have|exist)"
@@ -59,7 +65,8 @@ class Statement:
 
 @lru_cache(maxsize=8)
 def read_statement(source: str, equals_is_limit: bool = True) -> Statement:
-    parts = sections(plain(source[:MOST_CHARACTERS]))
+    """Raises `ForecastError` past a limit, or if the text is garbled."""
+    parts = sections(plain(source))
     described = parts.input or parts.whole
     about = f"{parts.input}\n{parts.constraints}" if parts.input else parts.whole
     is_typed = not parts.input and len(about) < _TYPED_CHARACTERS and " line" not in about
@@ -67,14 +74,15 @@ def read_statement(source: str, equals_is_limit: bool = True) -> Statement:
     found = constraints_in(about, arrays, is_typed and equals_is_limit)
     bounded = {name for relation in found.relations for name in relation.names}
     mentions = list(_mentions(about, bounded, arrays))
-    order = list(dict.fromkeys(name for at, name in mentions if at < len(described)))
-    _add_legend(found, constraints_in(parts.whole, arrays, False), order)
+    order = dict.fromkeys(name for at, name in mentions if at < len(described))
+    if parts.input:
+        _add_legend(found, constraints_in(parts.whole, arrays, False), order)
+    if not found.relations and "≤" not in about and (lost := _LOST_SIGNS.search(about)):
+        reason = f'The statement lost its signs when it was saved: it says "{lost[0]}".'
+        raise ForecastError("statement", f"{reason} Paste it again, and save it as UTF-8.")
     aliases = _aliases(found, order)
     mentions = [(at, str(aliases.get(name, name))) for at, name in mentions]
-    relations = [relation.renamed(aliases) for relation in found.relations]
-    for name in order:  # x1 and x2 take the bounds of x_i.
-        if (array := name.rstrip("0123456789") + "_") != name + "_" and array not in order:
-            relations += [r.renamed({array: name}) for r in relations if array in r.names]
+    relations = _with_elements([relation.renamed(aliases) for relation in found.relations], order)
     strings = _strings(about, mentions)
     _add_phrases(found, relations, mentions, strings)
     relations = list(_without_long_numbers(relations, strings))
@@ -89,17 +97,33 @@ def read_statement(source: str, equals_is_limit: bool = True) -> Statement:
         frozenset(found.ordered),
         frozenset(str(aliases.get(name, name)) for name in found.absolute),
         tuple(replace(t, term=t.term and renamed(t.term, aliases)) for t in found.totals),
-        tuple(
-            sentence[0].strip()
-            for sentence in sentences(parts.whole)
-            if _PROMISE.search(sentence[0]) and not _KEPT.search(sentence[0])
-            if sentence[0] in about or "guarantee" in sentence[0]
-            if not re.search("can (?:be )?(?:prove|show)", sentence[0])
-        ),
+        _promises(parts.whole, about),
         about,
         parts.whole,
         is_typed,
     )
+
+
+def _promises(whole: str, about: str) -> tuple[str, ...]:
+    about_input = {sentence[0].strip() for sentence in sentences(about)}
+    return tuple(
+        text
+        for text in (sentence[0].strip() for sentence in sentences(whole))
+        if _PROMISE.search(text) and not _KEPT.search(text)
+        if text in about_input or "guarantee" in text
+        if not re.search("can (?:be )?(?:prove|show)", text)
+    )
+
+
+def _with_elements(relations: list[Relation], order: Collection[str]) -> list[Relation]:
+    """x1 and x2 take the bounds of x_i."""
+    bounded = {name for relation in relations for name in relation.names}
+    for name in order:
+        array = name.rstrip("0123456789") + "_"
+        if array != name + "_" and array in bounded and array not in order:
+            relations += [r.renamed({array: name}) for r in relations if array in r.names]
+            refuse_past(MOST_BOUNDS, len(relations), "bounds")
+    return relations
 
 
 def _is_described(at: int, name: str, described: str) -> bool:
@@ -119,7 +143,7 @@ def _mentions(text: str, bounded: set[str], arrays: set[str]) -> Iterator[tuple[
             yield match.start(), name
 
 
-def _add_legend(found: Constraints, legend: Constraints, order: list[str]) -> None:
+def _add_legend(found: Constraints, legend: Constraints, order: Collection[str]) -> None:
     """Older statements give their bounds in the story."""
     missing = set(order) - extremes(found.relations)[1].keys() - INDICES
     if missing := missing - {name.removesuffix("_") for r in found.relations for name in r.names}:
@@ -130,7 +154,7 @@ def _add_legend(found: Constraints, legend: Constraints, order: list[str]) -> No
         ]
 
 
-def _aliases(found: Constraints, order: list[str]) -> dict[str, Formula]:
+def _aliases(found: Constraints, order: Collection[str]) -> dict[str, Formula]:
     """Statements write `a` for `a_i`, `n` for `N`, and `nm` for a product."""
     bounded = {name for relation in found.relations for name in relation.names}
     used = bounded.union(*(names_in(total.term) for total in found.totals if total.term))
@@ -141,7 +165,7 @@ def _aliases(found: Constraints, order: list[str]) -> dict[str, Formula]:
             is_alone = any(r.high == name and isinstance(r.low, int) for r in found.relations)
             if not is_alone or name not in order:
                 aliases[name] = ("*", name[0], name[1])
-        elif name not in order and len(name) == 2 and set(name) <= set(order):
+        elif name not in order and len(name) == 2 and all(letter in order for letter in name):
             aliases[name] = ("*", name[0], name[1])
         elif name not in order:
             if other := next((n for n in (twin, name.swapcase()) if n in order), None):
@@ -168,12 +192,17 @@ def _add_phrases(
 ) -> None:
     """A bound in words belongs to its sentence's names that have none, or to a nameless value."""
     bounded = set(extremes(relations)[1]) | INDICES
+    # Each string is offered once, since it is bounded from then on.
+    written, offered = list(mentions), 0
     for number, phrase in enumerate(found.phrases):
-        before = [name for at, name in mentions if phrase.sentence_start <= at < phrase.start]
-        subjects = [name for name in before if name not in bounded | names_in(phrase.high)]
+        first, end = (
+            bisect_left(written, (at, "")) for at in (phrase.sentence_start, phrase.start)
+        )
+        free = {name: None for _, name in written[first:end] if name not in bounded}
+        subjects = [name for name in free if name not in names_in(phrase.high)]
         if not subjects and phrase.is_length:
-            subjects = [name for at, name in mentions if at < phrase.start and name in strings]
-            subjects = [name for name in subjects if name not in bounded]
+            earlier, offered = dict.fromkeys(name for _, name in written[offered:end]), end
+            subjects = [name for name in earlier if name in strings and name not in bounded]
         if not subjects:
             subjects = [f"?{number}"]
             mentions.append((phrase.start, subjects[0]))
@@ -181,6 +210,7 @@ def _add_phrases(
             relations.append(Relation(name, phrase.high))
             if phrase.low is not None:
                 relations.append(Relation(phrase.low, name))
+        refuse_past(MOST_BOUNDS, len(relations), "bounds")
         bounded.update(subjects)
         strings.update(subjects if phrase.is_length else ())
 

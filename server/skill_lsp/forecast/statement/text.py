@@ -3,16 +3,14 @@
 In that notation a formula looks like `1 ≤ a_{i} ≤ 2*10^{5}`, and a line ends a sentence.
 """
 
-import html
 import re
 import unicodedata
 from dataclasses import dataclass
 
-_TAGS = (
-    "a|b|i|u|em|tt|var|code|span|strong|font|center|img|section|table|tbody|td|th|body|html|nobr"
-)
-_BLOCKS = r"p|div|li|ul|ol|br|hr|pre|tr|h\d|blockquote"
-_ATTRIBUTES = r"""(?:\s+[\w-]+\s*=\s*(?:"[^"]*"|'[^']*'|\w+))*\s*/?"""
+from skill_lsp.forecast.statement.limits import MOST_BYTES, MOST_CHARACTERS, refuse_past
+from skill_lsp.forecast.statement.markup import without_html
+from skill_lsp.forecast.statement.numbers import ungrouped
+
 _COMMANDS = {
     "≤": "le leq leqq leqslant",
     "≥": "ge geq geqq geqslant",
@@ -34,19 +32,14 @@ _SYMBOLS = {name: symbol for symbol, names in _COMMANDS.items() for name in name
 _GROUP = r"\{((?:[^{}]|\{[^{}]*\})*)\}"
 _SUPERSCRIPTS, _SUBSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₙₘ"
 
-_MARKUP = (
-    (r"(?is)<(script(?![^>]*math/tex)|style)\b.*?</\1>", ""),
-    (r"<sup\b[^>]*>", "^{"),
-    (r"<sub\b[^>]*>", "_{"),
-    (r"</su[bp]>", "}"),
-    (rf"</?(?:{_BLOCKS}){_ATTRIBUTES}>", "\n"),
-    (rf"</?(?:{_TAGS}|script){_ATTRIBUTES}>", ""),
+_HAS_SCRIPTS = re.compile(r"(?m)(?i:<su[bp]\b)|tex-span|\\le|^(?>.*?\w_[{\w]).*[≤<]|^\u200b")
+_SCRIPTS = (
     (f"[{_SUPERSCRIPTS}]+", r"^{\g<0>}"),
     (f"[{_SUBSCRIPTS}]+", r"_{\g<0>}"),
     # A browser copies KaTeX's scripts onto lines of their own, and MathJax's formulas too.
-    (r" ?\n([\w,+−-]{1,9})\n\u200b\s*?\n ?", r"_{\1}"),
-    (r"(?<=\d) \n(\d{1,6})\n ?", r"^{\1}"),
-    (r"(?<=[^\s.:])\n(?=[ ),.-])(?!\s*[-*>] |\s*\n)", ""),
+    (r"\n([\w,+−-]{1,9})\n\u200b(?:\n ?|\Z)", r"_{\1}"),
+    (r"((?:[≤<≥>=×⋅*(/+−]|[a-z] )\d{1,9})\n(\d{1,6})(?:\n |\n(?=\n)|\n?\Z)", r"\1^{\2}"),
+    (r"(?<=[^\s.:;])\n(?=[),.-]| ++[^A-Z\d])(?!\s*[-*>] |\s*\n)", ""),
 )
 _LATEX = (
     (r"\\(?:sub)*section\*?\{([^{}]*)\}|\\(Input|Output)File", r"\n\1\2\n"),
@@ -58,22 +51,23 @@ _LATEX = (
     (rf"(?:\\sum|∑|Σ|\\Sigma)(?:\\limits)?(?:\s*[_^]\s*(?:{_GROUP}|\w))*", " sum of "),
 )
 _NOTATION = (
-    (r"(?m)^[ \t]*(?:[-*•>]+[ \t]+|#+[ \t]*)+", ""),
+    (r"(?m)^[ \t]*(?:[-*•>]+(?:[ \t]+|$)|#+[ \t]*)+", ""),
     (r"(?<=\d)\*\*(?=\d)", "^"),
     (r"\\[()\[\]]|\*\*|[$`\u200b\u2061]", ""),
-    (r"<=|≦|⩽", "≤"),
+    (r"\b1(?:LL|ll)? ?<< ?(?=\d)", "2^"),
+    (r"<=|=<|≦|⩽", "≤"),
     (r">=|≧|⩾", "≥"),
     (r"!=|\\?not ?=|=\u0338|\ue020 ?=", "≠"),
-    (r"[·⋅×∙]|(?<=\d) ?x ?(?=10)", "*"),
-    (r"[−–]", "-"),
+    # Before a power of ten, any such character is a sign, if perhaps in the wrong code page.
+    (r"[·⋅×∙∗✕]|(?<=\d) ?(?:[xX] ?(?=10)|[^\0-\x7f≤≥≠−–…] ?(?=10\^))", "*"),
+    (r"[−–‐‒]", "-"),
+    (r"(?<=\d)’(?=\d)", "'"),
     (r"∣", "|"),
     (r"\.\.\.+|[⋯⋮]", "…"),
     (r"\\([{}_#%&|])", r"\1"),
     (r"[ \t]+", " "),
     (r" ?([_^]) ?", r"\1"),
-    (r"(?<=\d), (?=000\b)", ""),
     (r"(?<=[≤<]) ?\(?(?:the )?length of (\w(?:_\S+?)?)\)? ?(?=[≤<])", r"|\1|"),
-    (r"(?<=\d)[ ,'_](?=000\b|\d{3}[ ,'_]\d{3}\b|000[ ,'_]?000)", ""),
 )
 # Copying from a browser flattens scripts: 10^5 becomes 105, and a_i becomes ai.
 _FLAT_POWERS = (
@@ -98,14 +92,29 @@ class Sections:
     whole: str
 
 
-def plain(text: str) -> str:
-    text = re.sub(r"(?s)```(?:input|output)\d.*?```", "", text.replace("\r\n", "\n"))
-    has_scripts = re.search(r"<su[bp]\b|tex-span|\\le|\w_[{\w].*[≤<]|\u200b", text)
-    text = unicodedata.normalize("NFKC", html.unescape(_rewritten(text, _MARKUP)))
+def tidied(source: str) -> str:
+    """With one kind of line end and of space, and without the marks that no one sees."""
+    refuse_past(MOST_BYTES, len(source), "bytes")
+    source = re.sub("[\u00ad\u200c-\u200f\u2060\ufeff]", "", source)
+    source = re.sub("[\xa0\u2002-\u200a\u202f\u3000]", " ", source)
+    return re.sub(r"\r\r?\n|[\r\x85\u2028\u2029]", "\n", source)
+
+
+def plain(source: str) -> str:
+    """Raises `ForecastError` past a limit."""
+    text = re.sub(r"(?s)```(?:input|output)\d.*?```", "", tidied(source))
+    text = "\n".join(map(str.rstrip, text.split("\n")))
+    has_scripts = _HAS_SCRIPTS.search(text)
+    text = without_html(text)
+    refuse_past(MOST_CHARACTERS, len(text), "characters of text")
+    text = _rewritten(text, _SCRIPTS)
+    # In pieces, since the library sorts a run of accents in quadratic time.
+    text = re.sub(".{1,999}", lambda piece: unicodedata.normalize("NFKC", piece[0]), text)
+    refuse_past(MOST_CHARACTERS, len(text), "characters of text")
     text = _rewritten(_rewritten(text, _LATEX), _LATEX)  # Commands nest.
     text = re.sub(r"\\([A-Za-z]+)", lambda found: _SYMBOLS.get(found[1], f" {found[1]}"), text)
     is_pasted = "<=" not in text and "$" not in text and ("≤" in text or len(text) > 300)
-    text = _rewritten(text, _NOTATION)
+    text = ungrouped(_rewritten(text, _NOTATION))
     if is_pasted and not re.search(r"(?:10|2)\^\{?\d", text) and not has_scripts:
         text = _rewritten(text, _FLAT_POWERS)
     return _with_subscripts(text) if is_pasted and not has_scripts else text
@@ -113,7 +122,7 @@ def plain(text: str) -> str:
 
 def _with_subscripts(text: str) -> str:
     """A letter that occurs as `ai` or as `a1 … an` is an array's."""
-    indexed = r"\b([A-Za-z])(?:i, ?j|ij|i|j)\b|\b([A-Za-z])[012],? ?(?:\2\d,? ?)*…"
+    indexed = r"\b([A-Za-z])(?:i, ?j|ij|i|j)\b|\b([A-Za-z])[012],? ?(?:\2\d,? ?){0,20}…"
     letters = "".join({first or second for first, second in re.findall(indexed, text)})
     if not letters:
         return text
