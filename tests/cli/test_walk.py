@@ -36,6 +36,7 @@ def test_links_to_files_are_read_and_links_to_folders_are_not(tmp_path):
         {".gitignore": "src/*\n!src/deep/\n"},
         {".gitignore": "[^a].cp? \n\\a.cpp\n!src/**/b.*\n"},
         {".gitignore": "build\n!build/a.cpp\n"},
+        {".gitignore": "a.cpp\n!/src/a.cpp\nb.cpp/\n!c.cc\n?.cc\ndeep\n!d*/\n"},
         {".gitignore": "\ufeffa.cpp\r\nbuild/\r\n"},
         {".gitignore": "!\n[z-a]\nbad\\\n*.cc\n"},
         {".gitignore": "# 测试\n".encode("gbk") + b"**/deep\n"},

@@ -80,9 +80,33 @@ def test_a_saved_reply_reads_as_people_save_it(tmp_path):
         "marked.json": b"\xef\xbb\xbf" + REPLY + b"\r\n",
         "wide.json": REPLY.decode().encode("utf-16"),
         "small.json.gz": gzip.compress(REPLY),
+        "SMALL.GZ": gzip.compress(REPLY),
+        "unpacked.json.gz": REPLY,
     }
     for name, content in saved.items():
         (tmp_path / name).write_bytes(content)
         assert open_table(tmp_path / name) == open_table(tmp_path / "plain.json")
     with pytest.raises(TableError, match=r"missing\.json: No such file"):
         open_table(tmp_path / "missing.json")
+
+
+@pytest.mark.parametrize(
+    ("content", "reason"),
+    [
+        (b"\xef\xbb\xbfcontestId;index;name\r\n1;A;Sum\r\n", "it is not JSON"),
+        (b"<html><pre>" + REPLY, "a web page"),
+        (REPLY[:999], "cut off or damaged at line 1"),
+        (REPLY.replace(b"Old", b"\xc9"), "not UTF-8"),
+        (b"[" * 100_000, "nested too deep"),
+        (gzip.compress(REPLY)[:99], "gzip data is damaged"),
+        (gzip.compress(b" " * (MOST_BYTES + 1), 1), "larger than the limit"),
+        (REPLY.replace(b'"problems": [', b'"problems": [' + b"0," * 100_000), "100,000 problems"),
+        (REPLY.replace(b"1600", b"1e300"), "1301B has an impossible"),
+        (REPLY.replace(b"9000", b"-1"), "1300A has an impossible"),
+    ],
+    ids=range(10),
+)
+def test_an_unusable_table_is_refused_with_the_cause(tmp_path, content, reason):
+    (tmp_path / "table").write_bytes(content)
+    with pytest.raises(TableError, match=reason):
+        open_table(tmp_path / "table")

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from skill_lsp.batch.gitignore import Rule, is_ignored, outer_rules, read_rules, with_slash
+from skill_lsp.batch.gitignore import Rules, is_ignored, outer_rules, read_rules, with_slash
 
 ENDINGS = (".c", ".cc", ".cp", ".cpp", ".cxx", ".c++")
-# CMake leaves test programs with a `main` in every build folder.
-GENERATED = "CMakeFiles"
+# CMake leaves test programs with a `main` in every build folder, and macOS adds one to a zip file.
+_GENERATED = ("CMakeFiles", "__MACOSX")
 
 
 class Solution(NamedTuple):
@@ -18,13 +18,17 @@ class Solution(NamedTuple):
     problem: str | None = None  # why it cannot be read
 
 
+def is_hidden(name: str) -> bool:
+    return name.startswith(".") or name in _GENERATED
+
+
 def walk(folder: str, endings: tuple[str, ...] = ENDINGS) -> Iterator[Solution]:
     """In order of name, leaving out hidden and ignored entries and links to folders.
 
     Such a link may loop, or lead into another author's folder.
     """
     real = Path(os.path.realpath(folder))
-    pending: list[Solution | tuple[str, str, list[Rule]]] = [
+    pending: list[Solution | tuple[str, str, list[Rules]]] = [
         (folder, with_slash(real), outer_rules(real))
     ]
     while pending:
@@ -36,8 +40,8 @@ def walk(folder: str, endings: tuple[str, ...] = ENDINGS) -> Iterator[Solution]:
 
 
 def _entries(
-    folder: str, real: str, rules: list[Rule], endings: tuple[str, ...]
-) -> Iterator[Solution | tuple[str, str, list[Rule]]]:
+    folder: str, real: str, rules: list[Rules], endings: tuple[str, ...]
+) -> Iterator[Solution | tuple[str, str, list[Rules]]]:
     try:
         with os.scandir(folder) as listing:
             entries = {entry.name: entry for entry in listing}
@@ -49,7 +53,7 @@ def _entries(
     if ".gitignore" in entries:
         rules = rules + read_rules(real)
     for name, entry in sorted(entries.items()):
-        if name.startswith(".") or name == GENERATED:
+        if is_hidden(name):
             continue
         if entry.is_dir(follow_symlinks=False):
             if not is_ignored(f"{real}{name}/", rules):

@@ -15,6 +15,7 @@ from skill_lsp.sandbox.errors import Cancelled
 def run_profile(uri: str, configuration: Configuration, workspace: Workspace, task: Task) -> Reply:
     from skill_lsp.batch.classes import profile_class
     from skill_lsp.batch.layouts.arranging import FOLDERS, arrange
+    from skill_lsp.batch.layouts.hand_ins import LayoutError
     from skill_lsp.problems.clues import Catalogue
     from skill_lsp.problems.table import TableError, open_table
 
@@ -34,7 +35,7 @@ def run_profile(uri: str, configuration: Configuration, workspace: Workspace, ta
         group = profile_class(analyser, catalogue, arrange([str(folder)], FOLDERS), progress)
     except Cancelled:
         return CANCELLED
-    except (ModelError, TableError) as error:
+    except (LayoutError, ModelError, TableError) as error:
         return failure(f"No profile: {error}.")
     (author,) = group.authors
     assessment = author.profile.assessment

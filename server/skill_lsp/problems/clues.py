@@ -48,10 +48,15 @@ class Catalogue:
     def __init__(self, problems: Iterable[Problem]) -> None:
         self.problems = {problem.id: problem for problem in problems}
         self.newest = max(map(contest_of, self.problems), default=0)
-        self._named: dict[str, list[Problem]] = defaultdict(list)
+        named = defaultdict(list)
         for problem in self.problems.values():
             if len(title := letters(problem.name)) >= _SHORTEST_TITLE:
-                self._named[title].append(problem)
+                named[title].append(problem)
+        self._by_title = {
+            title: min(problem.id for problem in namesakes)
+            for title, namesakes in named.items()
+            if len({problem.difficulty for problem in namesakes}) == 1
+        }
 
     def difficulty(self, problem: str | None) -> int | None:
         found = self.problems.get(problem or "")
@@ -65,11 +70,7 @@ class Catalogue:
         titles = [name, _AROUND_TITLE.sub("", name)]
         if LETTERED.match(folder):  # A plain "Binary Search" is a topic, not the problem.
             titles.append(_AROUND_TITLE.sub("", folder))
-        for title in titles:
-            named = self._named.get(letters(title), [])
-            if len({problem.difficulty for problem in named}) == 1:
-                return min(problem.id for problem in named)
-        return None
+        return next(filter(None, (self._by_title.get(letters(title)) for title in titles)), None)
 
 
 def letters(text: str) -> str:

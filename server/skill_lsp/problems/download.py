@@ -14,7 +14,7 @@ _SECONDS_SILENT, _SECONDS_IN_ALL = 30, 300
 def update(url: str) -> int:
     """Replaces the cached table only with a whole, valid one. Returns its number of problems."""
     try:
-        content = _fetch(url)
+        content = _fetch(url.strip())
         problems = parse_table(content)
     except (OSError, HTTPException, ValueError, TableError) as error:
         reason = error.reason if type(error) is URLError else error

@@ -1,7 +1,9 @@
 """The problem table: a saved reply of the Codeforces API's `problemset.problems`."""
 
 import gzip
+import io
 import json
+import os
 import re
 import zlib
 from dataclasses import dataclass
@@ -11,7 +13,10 @@ from typing import Any
 import platformdirs
 
 MOST_BYTES = 30_000_000  # The whole table takes 2.3 MB.
+MOST_PROBLEMS = 100_000
+_MOST_RATING, _MOST_SOLVERS = 10_000, 10**9
 _ID = re.compile(r"(\d{1,6})([A-Z]\d?)")
+_NO_REPLY = "it is not a reply of the Codeforces API's problemset.problems"
 
 
 class TableError(Exception):
@@ -47,31 +52,59 @@ def cached_table() -> Path:
 
 def open_table(path: Path | None = None) -> list[Problem]:
     """From `path`, which may be gzipped, or else from the cache. Empty if there is neither."""
-    if path is None and not cached_table().exists():
+    if path is None and not os.path.exists(cached_table()):  # noqa: PTH110 (it never raises)
         return []
     source = path or cached_table()
     try:
-        with (gzip.open if source.suffix == ".gz" else open)(source, "rb") as file:
+        with source.open("rb") as file:
             return parse_table(file.read(MOST_BYTES + 1))
-    except (OSError, EOFError, zlib.error, TableError) as error:
+    except (OSError, TableError) as error:
         reason = getattr(error, "strerror", None) or error
         remedy = "" if path else "; `skill-lsp problems update` replaces it"
         raise TableError(f"cannot read the problem table {source}: {reason}{remedy}") from error
 
 
 def parse_table(content: bytes) -> list[Problem]:
+    reply = _json_in(content)
+    try:
+        if reply["status"] != "OK":
+            raise TableError(f"Codeforces answered: {str(reply['comment'])[:200]}")
+        if len(reply["result"]["problems"]) > MOST_PROBLEMS:
+            raise TableError(f"it lists more than the limit of {MOST_PROBLEMS:,} problems")
+        problems = problems_in(reply["result"])
+    except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError):
+        raise TableError(_NO_REPLY) from None
+    if not problems:
+        raise TableError("it lists no problem")
+    for each in problems:
+        if not (0 <= (each.difficulty or 0) <= _MOST_RATING and 0 <= each.solvers <= _MOST_SOLVERS):
+            raise TableError(f"problem {each.id} has an impossible rating or number of solvers")
+    return problems
+
+
+def _json_in(content: bytes) -> Any:
+    """Browsers unpack a download but keep its name, so the content says whether it is gzipped."""
+    if content.startswith(b"\x1f\x8b") and len(content) <= MOST_BYTES:
+        try:
+            content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MOST_BYTES + 1)
+        except (OSError, EOFError, zlib.error) as error:
+            raise TableError(f"its gzip data is damaged: {error}") from None
     if len(content) > MOST_BYTES:
         raise TableError(f"it is larger than the limit of {MOST_BYTES:,} bytes")
     try:
-        reply = json.loads(content)
-        if reply["status"] != "OK":
-            raise TableError(f"Codeforces answered: {str(reply['comment'])[:200]}")
-        problems = problems_in(reply["result"])
-    except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError):
-        raise TableError("it is not a reply of the Codeforces API's problemset.problems") from None
-    if not problems:
-        raise TableError("it lists no problem")
-    return problems
+        return json.loads(content)
+    except (ValueError, RecursionError) as error:
+        if isinstance(error, UnicodeDecodeError):
+            cause = "it is not UTF-8 text"
+        elif not isinstance(error, json.JSONDecodeError):
+            cause = "its numbers are too long or its lists nested too deep"
+        elif error.doc.lstrip().startswith("{"):
+            cause = f"its JSON is cut off or damaged at line {error.lineno}, column {error.colno}"
+        elif error.doc.lstrip().startswith("<"):
+            cause = "it is a web page, where the raw JSON is needed"
+        else:
+            cause = "it is not JSON"
+        raise TableError(f"{_NO_REPLY}: {cause}") from None
 
 
 def problems_in(result: Any) -> list[Problem]:

@@ -6,8 +6,16 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from skill_lsp.batch.layouts import exports, patterns
+from skill_lsp.batch.layouts.archives import Archives
 from skill_lsp.batch.layouts.guessing import OTHERWISE, guess
-from skill_lsp.batch.layouts.hand_ins import Arrangement, Folder, Given, HandIn
+from skill_lsp.batch.layouts.hand_ins import (
+    Arrangement,
+    Folder,
+    Given,
+    HandIn,
+    LayoutError,
+    composed,
+)
 from skill_lsp.batch.layouts.listing import list_path, with_zips_opened
 
 FOLDERS = "folders"  # the layout in which each path is one author's
@@ -16,17 +24,21 @@ FOLDERS = "folders"  # the layout in which each path is one author's
 def arrange(paths: Sequence[str], layout: str | None = None) -> Arrangement:
     """Raises `LayoutError` rather than rate a problem or a whole class as a person."""
     if layout and layout != FOLDERS:
-        patterns.check(layout)
+        layout = patterns.tidied(layout)
     distinct: dict[str, str] = {}
     for path in paths:
-        distinct.setdefault(os.path.realpath(path), path)
+        if len(paths) == 1 or Path(path).name != "__MACOSX":  # It comes with `class/*`.
+            distinct.setdefault(os.path.realpath(path), path)
+    archives = Archives()
     # A zip beside solutions is more often tests, a backup or a jury's package than more work.
     givens = [
-        given if given.solutions and layout in (None, FOLDERS) else with_zips_opened(given)
-        for given in map(list_path, distinct.values())
+        each if each.solutions and layout in (None, FOLDERS) else with_zips_opened(each, archives)
+        for each in (list_path(path, archives) for path in distinct.values())
     ]
+    if givens and all(not each.name and _is_packed(each) for each in givens):
+        raise LayoutError(f"only zip archives are opened; unpack {givens[0].path} first")
     readable = [given for given in givens if not given.failure]
-    arranged = None if layout else exports.arrange(readable)
+    arranged = None if layout else exports.arrange(readable, archives)
     if arranged is None:
         pattern = layout or (guess(readable) if len(readable) > 1 or len(givens) == 1 else None)
         if pattern in (None, FOLDERS):
@@ -36,6 +48,10 @@ def arrange(paths: Sequence[str], layout: str | None = None) -> Arrangement:
             arranged.notes.insert(0, f"Read as --layout '{pattern}'. {OTHERWISE}.")
     failed = [Folder(g.path, g.name, failure=g.failure) for g in givens if g.failure]
     return Arrangement(arranged.folders + failed, arranged.notes)
+
+
+def _is_packed(given: Given) -> bool:
+    return any("archive" in (entry.other_kind or "") for entry in given.entries)
 
 
 def _one_each(givens: list[Given], may_be_class: bool) -> Arrangement:
@@ -52,7 +68,7 @@ def _one_each(givens: list[Given], may_be_class: bool) -> Arrangement:
 def _folder(given: Given, name: str) -> Folder:
     hand_ins = [HandIn(entry, "/".join(entry.parts)) for entry in given.entries if entry.is_work]
     place = "/".join(Path(given.path).absolute().parts[-3:])
-    return Folder(given.path, name, hand_ins, place, given.failure)
+    return Folder(given.path, composed(name), hand_ins, place, given.failure)
 
 
 def _has_only_folders(given: Given) -> bool:

@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from skill_lsp.batch.layouts.hand_ins import composed
 from skill_lsp.source.limits import FILE_BYTES
 
 FOLDER = ".cph"
@@ -30,5 +31,5 @@ def urls_beside(folder: Path) -> dict[str, str | None]:
         stored = [path for path in (folder / FOLDER).iterdir() if path.is_file()]
         for path in sorted(stored, key=lambda path: path.stat().st_mtime_ns):
             with path.open("rb") as file:
-                urls[solution_name(path.name)] = url_in(file.read(FILE_BYTES))
+                urls[solution_name(composed(path.name))] = url_in(file.read(FILE_BYTES))
     return urls

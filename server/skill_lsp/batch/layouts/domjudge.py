@@ -2,16 +2,20 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
 from skill_lsp.batch.layouts.hand_ins import (
+    TABLE_BYTES,
     Entry,
     Given,
     HandIn,
     LayoutError,
+    name_key,
 )
 from skill_lsp.batch.layouts.submissions import Submission, content, day, mostly, work
+from skill_lsp.source.limits import SourceError, refuse_oversized
 
 # Contest, submission, team, problem, language, the file's rank, and its name.
 _DOMJUDGE = re.compile(r"c\d+\.s(\d+)\.t([^.]+)\.p([^.]+)\.[^.]+\.\d+\.(.+)")
@@ -42,25 +46,41 @@ def read_package(givens: list[Given]) -> Iterator[Submission]:
         if tables:
             try:
                 yield from _package_at(given, min(tables, key=len)[:-1])
-            except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
-                message = f"{given.path} looks like a contest package, but its JSON is not one's"
-                raise LayoutError(f"{message}; pass --layout") from error
+            except (LookupError, TypeError, AttributeError) as error:
+                raise _unusable(given, "its JSON is not one's") from error
+
+
+def _unusable(given: Given, reason: str) -> LayoutError:
+    return LayoutError(f"{given.path} looks like a contest package, but {reason}; pass --layout")
+
+
+def _rows(given: Given, entry: Entry) -> Any:
+    name = entry.parts[-1]
+    if entry.file.problem:
+        raise _unusable(given, f"{name} cannot be used: {entry.file.problem}")
+    try:
+        text = content(entry, TABLE_BYTES + 1)
+        refuse_oversized(len(text), TABLE_BYTES)
+        return json.loads(text)
+    except (OSError, SourceError, ValueError, RecursionError) as error:
+        raise _unusable(given, f"{name} cannot be used: {error}") from error
 
 
 def _package_at(given: Given, top: tuple[str, ...]) -> Iterator[Submission]:
     def table(name: str, key: str = "id") -> dict[str, Any]:
         entry = next((e for e in given.entries if e.parts == (*top, f"{name}.json")), None)
-        return {str(row[key]): row for row in json.loads(content(entry))} if entry else {}
+        return {str(row[key]): row for row in _rows(given, entry)} if entry else {}
 
     submissions, teams, problems = table("submissions"), table("teams"), table("problems")
     judgements = table("judgements", "submission_id")  # A rejudging comes later in the list.
     names = {id: str(team.get("display_name") or team["name"]) for id, team in teams.items()}
-    namesakes = {name for name in names.values() if [*names.values()].count(name) > 1}
+    namesakes = Counter(name_key(name) for name in names.values())
     for entry in given.entries:
         kind, id, *_ = (*entry.parts[len(top) :], "", "")
         if entry.is_work and kind == "submissions" and (row := submissions.get(id)):
             team, problem = str(row["team_id"]), str(row["problem_id"])
-            author = names.get(team, team) + f" ({team})" * (names.get(team) in namesakes)
+            author = names.get(team, team)
+            author += f" ({team})" * (namesakes[name_key(author)] > 1)
             task = str(problems.get(problem, {}).get("label", problem))
             is_solved = not judgements or judgements.get(id, {}).get("judgement_type_id") == "AC"
             time = str(row.get("time") or "")

@@ -3,13 +3,14 @@
 from collections import defaultdict
 
 from skill_lsp.batch.layouts import cms, domjudge, moodle
+from skill_lsp.batch.layouts.archives import Archives
 from skill_lsp.batch.layouts.hand_ins import Arrangement, Given, HandIn, by_author
 from skill_lsp.batch.layouts.listing import with_zips_opened
 from skill_lsp.batch.layouts.patterns import left_out
 from skill_lsp.batch.layouts.submissions import Submission
 
 
-def arrange(givens: list[Given]) -> Arrangement | None:
+def arrange(givens: list[Given], archives: Archives) -> Arrangement | None:
     """None unless most of the files are from such an export."""
     for system, is_export, read in (
         ("a Moodle download", moodle.is_export, moodle.read),
@@ -18,7 +19,7 @@ def arrange(givens: list[Given]) -> Arrangement | None:
         ("a CMS export", cms.is_export, cms.read),
     ):
         if is_export([entry for given in givens for entry in given.entries]):
-            opened = [*map(with_zips_opened, givens)]
+            opened = [with_zips_opened(given, archives) for given in givens]
             found = list(read(opened))
             taken = {each.hand_in.entry.file.path for each in found}
             left = [e for given in opened for e in given.solutions if e.file.path not in taken]

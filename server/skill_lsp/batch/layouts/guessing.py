@@ -13,7 +13,7 @@ from itertools import pairwise
 from statistics import fmean
 from typing import NamedTuple
 
-from skill_lsp.batch.layouts.hand_ins import Entry, Given, LayoutError, stem
+from skill_lsp.batch.layouts.hand_ins import Entry, Given, LayoutError, name_key, stem
 from skill_lsp.batch.layouts.names import is_generic, is_problem, may_be_person
 from skill_lsp.batch.layouts.submissions import content
 
@@ -120,7 +120,7 @@ def _flat(entries: list[Entry]) -> str | None:
 
 
 def _head(parts: tuple[str, ...]) -> str:
-    return (stem(parts[0]) if len(parts) == 1 else parts[0]).casefold()
+    return name_key(stem(parts[0]) if len(parts) == 1 else parts[0])
 
 
 def _turned(cells: list[_Cell]) -> list[_Cell]:

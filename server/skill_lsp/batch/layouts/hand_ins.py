@@ -17,9 +17,10 @@ OTHER_KINDS = {
     ".ts": "TypeScript", ".hs": "Haskell", ".rb": "Ruby", ".scala": "Scala", ".swift": "Swift",
     ".php": "PHP", ".ml": "OCaml", ".jl": "Julia", ".lua": "Lua", ".nim": "Nim", ".zig": "Zig",
     ".zip": "zip archive", ".rar": "RAR archive", ".7z": "7z archive", ".tar": "tar archive",
-    ".tgz": "tar archive", ".tar.gz": "tar archive",
+    ".tgz": "tar archive", ".tar.gz": "tar archive", ".cpp.txt": "saved as .txt",
 }  # fmt: skip
 CONTEST_TABLES = ("submissions.json", "judgements.json", "teams.json", "problems.json")
+TABLE_BYTES = 30_000_000
 LISTED = (*ENDINGS, *OTHER_KINDS, *CONTEST_TABLES)
 
 
@@ -111,10 +112,20 @@ def by_author(givens: list[Given], hand_ins: Iterable[tuple[str, HandIn]]) -> li
     place = givens[0].name if root else ""
     folders: dict[str, Folder] = {}
     for name, hand_in in hand_ins:
-        name = " ".join(unicodedata.normalize("NFC", name).split())
-        folder = folders.setdefault(name.casefold(), Folder(root + name, name, place=place))
+        name = " ".join(composed(name).split())
+        folder = folders.setdefault(name_key(name), Folder(root + name, name, place=place))
         folder.hand_ins.append(hand_in)
     return [folders[key] for key in sorted(folders)]
+
+
+def name_key(name: str) -> str:
+    """The same for all spellings of an author's name."""
+    return " ".join(composed(name).split()).casefold()
+
+
+def composed(name: str) -> str:
+    """macOS writes an accent apart from its letter."""
+    return unicodedata.normalize("NFC", name)
 
 
 def stem(name: str) -> str:

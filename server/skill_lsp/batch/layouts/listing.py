@@ -6,19 +6,19 @@ from functools import cache
 from pathlib import Path
 
 from skill_lsp.batch.layouts import cph
-from skill_lsp.batch.layouts.archives import ArchiveError, read_archive
-from skill_lsp.batch.layouts.hand_ins import LISTED, Entry, Given
+from skill_lsp.batch.layouts.archives import ArchiveError, Archives
+from skill_lsp.batch.layouts.hand_ins import LISTED, Entry, Given, composed
 from skill_lsp.batch.walk import Solution, walk
 
 
-def list_path(path: str) -> Given:
-    name = Path(os.path.abspath(path)).name  # noqa: PTH100 (a link keeps its own name)
+def list_path(path: str, archives: Archives) -> Given:
+    name = composed(Path(os.path.abspath(path)).name)  # noqa: PTH100 (a link keeps its own name)
     if not os.path.isfile(path):  # noqa: PTH113 (it never raises)
         return _list_folder(path, name or path)
     if not name.lower().endswith(".zip"):
         return Given(path, "", [Entry(Solution(path), (name,))])
     try:
-        return Given(path, name[:-4], read_archive(path), is_archive=True)
+        return Given(path, name[:-4], archives.read(path), is_archive=True)
     except ArchiveError as error:
         return Given(path, name[:-4], [], True, str(error))
 
@@ -30,16 +30,18 @@ def _list_folder(path: str, name: str) -> Given:
         if file.path == path:
             return Given(path, name, [], failure=file.problem)
         place = Path(file.path)
-        entry = Entry(file._replace(problem=None), place.relative_to(path).parts)
-        if entry.is_solution or place.is_dir():
-            entry = Entry(file, entry.parts, urls(place.parent).get(place.name))
+        entry = Entry(
+            file._replace(problem=None), tuple(map(composed, place.relative_to(path).parts))
+        )
+        if entry.is_solution or os.path.isdir(place):  # noqa: PTH112 (it never raises)
+            entry = Entry(file, entry.parts, urls(place.parent).get(entry.parts[-1]))
         elif file.problem:
             continue
         entries.append(entry)
     return Given(path, name, entries)
 
 
-def with_zips_opened(given: Given) -> Given:
+def with_zips_opened(given: Given, archives: Archives) -> Given:
     entries: list[Entry] = []
     for entry in given.entries:
         *folders, name = entry.parts
@@ -47,7 +49,7 @@ def with_zips_opened(given: Given) -> Given:
             entries.append(entry)
             continue
         try:
-            entries += read_archive(entry.file.path, (*folders, name[:-4]))
+            entries += archives.read(entry.file.path, (*folders, name[:-4]))
         except ArchiveError as error:
             entries.append(entry._replace(file=Solution(entry.file.path, problem=str(error))))
     return replace(given, entries=entries, is_archive=given.is_archive or not given.solutions)

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from skill_lsp.batch.layouts.hand_ins import Entry, Given, HandIn, stem
+from skill_lsp.batch.layouts.hand_ins import Entry, Given, HandIn, name_key, stem
 from skill_lsp.batch.layouts.submissions import Submission, mostly, work
 
 # A folder, or the start of a file's name: Name_123_assignsubmission_file_
@@ -21,7 +21,7 @@ def read(givens: list[Given]) -> Iterator[Submission]:
     # An author's number differs between assignments. Within one, it tells namesakes apart.
     numbers, files = defaultdict(set), defaultdict(list)
     for _, match in found:
-        numbers[match[1], match[2]].add(match[3])
+        numbers[match[1], name_key(match[2])].add(match[3])
         files[match[1], match[3]].append(match[4])
     namesakes = {name for (_, name), each in numbers.items() if len(each) > 1}
     sizes = defaultdict(list)
@@ -33,5 +33,5 @@ def read(givens: list[Given]) -> Iterator[Submission]:
         label = (assignment or "").strip("/").rpartition("/")[2] or "assignment"
         prefix = f"{label}/" * (len(sizes) > 1)
         task = label if is_one_problem[assignment] else prefix + stem(file.rpartition("/")[2])
-        author += f" ({number})" * (author in namesakes)
+        author += f" ({number})" * (name_key(author) in namesakes)
         yield Submission(author, HandIn(entry, prefix + file, task))

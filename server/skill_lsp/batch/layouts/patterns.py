@@ -1,8 +1,10 @@
 """`--layout`: a path pattern with `{author}` and perhaps `{problem}`."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
+from math import comb, prod
 
 from skill_lsp.batch.layouts.hand_ins import (
     Arrangement,
@@ -11,29 +13,40 @@ from skill_lsp.batch.layouts.hand_ins import (
     HandIn,
     LayoutError,
     by_author,
+    composed,
 )
 from skill_lsp.batch.layouts.names import may_be_person
 from skill_lsp.batch.walk import ENDINGS
 
 _WILDCARDS = {"**/": "(?:[^/]+/)*", "**": ".*", "*": "[^/]*"}
+_WILDCARD = re.compile(r"(\{author\}|\{problem\}|\*\*/|\*+)")
+LONGEST_PATTERN, MOST_WILDCARDS = 200, 10
+MOST_CUTS = 1_000_000  # ways to share one path among the wildcards, all of which a mismatch tries
 _MOST_NAMED = 3
 _Match = tuple[Entry, str, str | None, str]  # with its author, problem and name
 
 
-def check(pattern: str) -> None:
+def tidied(pattern: str) -> str:
+    """Without the quotes that cmd.exe keeps, or that a web page curls. Raises `LayoutError`."""
+    pattern = composed(pattern).strip().strip("'\"‘’“”").replace("\\", "/").removeprefix("./")
+    pattern = re.sub(r"\*{3,}", "**", pattern)
+    if len(pattern) > LONGEST_PATTERN:
+        raise LayoutError(f"--layout is longer than the limit of {LONGEST_PATTERN} characters")
+    if len(_WILDCARD.findall(pattern)) > MOST_WILDCARDS:
+        raise LayoutError(f"--layout has more than the limit of {MOST_WILDCARDS} wildcards")
     fields = re.findall(r"\{[^{}]*\}", pattern)
     if "{author}" not in fields or not set(fields) <= {"{author}", "{problem}"}:
         raise LayoutError(
             "--layout takes `folders`, or a pattern with {author} and perhaps {problem},"
             " such as '{problem}/{author}.cpp'"
         )
+    return pattern
 
 
 def arrange(givens: list[Given], pattern: str) -> Arrangement:
-    check(pattern)
     # `ann_lee_A` and `ann_two_sum` are cut at different places; the right cut gives fewer names.
     matches = min(
-        ([*_matches(givens, _compiled(pattern, longest))] for longest in ("author", "problem")),
+        ([*_matches(givens, pattern, longest)] for longest in ("author", "problem")),
         key=lambda found: len({m[1] for m in found}) + len({m[2] for m in found}),
     )
     matched = {match[0].file.path for match in matches}
@@ -50,23 +63,39 @@ def left_out(entries: list[Entry], why: str) -> list[str]:
     return [f"Files that {why} were left out: {', '.join(names)}{more}."] if entries else []
 
 
-def _matches(givens: list[Given], regex: re.Pattern[str]) -> Iterator[_Match]:
+def _matches(givens: list[Given], pattern: str, longest: str) -> Iterator[_Match]:
     """The pattern starts below each path; or at its own name, or inside a zip's one folder."""
 
     def at(given: Given, depth: int) -> list[_Match]:
         found = []
         for entry in given.entries:
             name = "/".join((given.name, *entry.parts)[depth:])
-            if entry.is_work and (match := regex.match(name)):
+            if entry.is_work and _cuts(ends, name) <= MOST_CUTS and (match := regex.match(name)):
                 task = match.groupdict().get("problem")
                 shown = f"{given.name}/{name}" if depth and given.name and is_many else name
                 found.append((entry, match["author"], task, shown))
         return found
 
+    regex, ends = _compiled(pattern, longest), _ends(pattern)
     is_many = len(givens) > 1
     for given in givens:
         depths = [1, *range(2, 2 + given.wrappers), *[0] * bool(given.name)]
         yield from max((at(given, depth) for depth in depths), key=partial(_merit, given))
+
+
+def _ends(pattern: str) -> Counter[str]:
+    """How many wildcards may end at each character. One that may end anywhere counts under ""."""
+    pieces = _WILDCARD.split(pattern.lower())[1:]
+    pairs = zip(pieces[::2], [*pieces[1:-1:2], pieces[-1] or "."], strict=True)
+    return Counter(
+        "/" if wildcard == "**/" else after[:1]
+        for wildcard, after in pairs
+        if wildcard.startswith("**") or not after.startswith("/")
+    )
+
+
+def _cuts(ends: Counter[str], name: str) -> int:
+    return prod(comb(name.lower().count(end) + count, count) for end, count in ends.items())
 
 
 def _merit(given: Given, found: list[_Match]) -> tuple[int, bool, int]:
@@ -75,7 +104,6 @@ def _merit(given: Given, found: list[_Match]) -> tuple[int, bool, int]:
 
 
 def _compiled(pattern: str, longest: str) -> re.Pattern[str]:
-    pattern = pattern.strip().replace("\\", "/").removeprefix("./")
     if pattern.lower().endswith((*ENDINGS, ".*")):  # One ending stands for all, in any language.
         pattern, end = pattern.rpartition(".")[0], r"\.[^./]+$"
     elif pattern.endswith("/"):
@@ -83,7 +111,7 @@ def _compiled(pattern: str, longest: str) -> re.Pattern[str]:
     else:  # A file, or a folder with everything in it.
         end = r"(?:/|\.[^./]+$)"
     regex = ""
-    for piece in re.split(r"(\{author\}|\{problem\}|\*\*/|\*+)", pattern):
+    for piece in _WILDCARD.split(pattern):
         if piece in ("{author}", "{problem}"):
             name = piece[1:-1]
             group = f"(?P<{name}>[^/]+{'' if name == longest else '?'})"
