@@ -21,11 +21,11 @@ _LIMIT_HELP = "[default: the statement's, cph's or the judge's usual one]"
 
 
 def _maxima(context: click.Context, option: click.Parameter, pairs: list[str]) -> dict[str, int]:
-    from skill_lsp.forecast.statement.maxima import maximum_in
+    from skill_lsp.forecast.statement.maxima import MaximumError, maximum_in
 
     try:
         return dict(map(maximum_in, pairs))
-    except ValueError as error:
+    except MaximumError as error:
         raise click.BadParameter(str(error)) from error
 
 

@@ -1,17 +1,12 @@
-"""Fuzzes the core, edits included: `pip install atheris`, then `python scripts/fuzz.py DIR`.
+"""A solution's text, edits included."""
 
-DIR holds seed files and receives new ones. libFuzzer's options, such as -max_total_time, apply.
-"""
+from pathlib import Path
 
-import sys
+from skill_lsp.graph.similarity import fingerprint
+from skill_lsp.habits.finder import find_habits
+from skill_lsp.skill.estimator import Estimator
 
-import atheris
-
-with atheris.instrument_imports(include=["skill_lsp"]):
-    from skill_lsp.graph.similarity import fingerprint
-    from skill_lsp.habits.finder import find_habits
-    from skill_lsp.skill.estimator import Estimator
-
+SEEDS = [path.read_bytes() for path in sorted(Path(__file__).parents[2].glob("examples/*.cpp"))]
 ESTIMATOR = Estimator()
 
 
@@ -34,8 +29,3 @@ def check(data: bytes) -> None:
     assert all(span and 0 <= span.start < span.end <= len(text) for span in spans)
     for query in (explanation.share_at, explanation.variable_at, explanation.unused_at):
         query(middle)
-
-
-if __name__ == "__main__":
-    atheris.Setup(sys.argv, check)
-    atheris.Fuzz()

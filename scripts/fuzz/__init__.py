@@ -1,0 +1,1 @@
+"""Fuzz targets. Each module has `check(data)`, which raises on a fault, and some `SEEDS`."""
