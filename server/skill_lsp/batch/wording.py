@@ -77,8 +77,9 @@ def _gap(author: Author, gap: Gap) -> Tip:
     text = (
         f"Usually taken up at about {start}, and not seen in"
         f" {count(len(author.works), 'solution')}. Authors rated {rated} use it in 1 solution in"
-        f" {1 / gap.share:.0f}{', so it may be known already' * may_know}."
+        f" {1 / gap.share:.0f}."
     )
+    text += " It may be known already, and just not needed here." * may_know
     links = _links(gap.practice, f"tagged {technique.tags[0]},")
     return Tip(technique.name, text, links, None, technique.id)
 
