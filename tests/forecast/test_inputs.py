@@ -145,3 +145,37 @@ def test_inputs_are_seeded_and_capped():
     assert generate(spec, Shape(), caps) == generate(spec, Shape(), caps)
     with pytest.raises(TooLarge):
         generate(spec, Shape(), {})
+
+
+def test_a_row_is_not_counted_by_the_number_of_test_cases():
+    spec = spec_of(
+        "The number of test cases t (1 ≤ t ≤ 9). Each has n (2 ≤ n ≤ 20), and then n-1 lines "
+        "with u_i, v_i, w_i and c_i (1 ≤ u_i, v_i ≤ n, 1 ≤ w_i ≤ 99, 1 ≤ c_i ≤ 2).",
+        "4\n3\n1 2 9 2\n2 3 4 1\n2\n2 1 8 1\n3\n1 3 70 1\n1 2 5 2\n2\n1 2 3 1\n",
+    )
+    assert {len(line) for lines in inputs(spec) for line in lines} == {1, 4}
+
+
+def test_test_cases_of_a_number_and_two_strings():
+    spec = spec_of(
+        "The number of test cases t (1 ≤ t ≤ 10). Each has n (1 ≤ n ≤ 30), then a string of n "
+        "letters A, then a string B.",
+        "3\n3\naab\nbcc\n4\ncabc\nabcb\n2\nab\nts\n",
+    )
+    for _, *lines in inputs(spec):
+        assert [n for (n,) in lines[::3]] == [len(word) for (word,) in lines[2::3]]
+
+
+def test_kinds_of_query_that_only_one_sample_shows():
+    spec = spec_of(
+        "Q (1 ≤ Q ≤ 50) queries: 1 x (1 ≤ x ≤ 99), or 2.",
+        "5\n2\n2\n2\n2\n2\n",
+        "6\n2\n1 4\n1 3\n2\n2\n2\n",
+    )
+    assert {len(line) for _, *lines in inputs(spec) for line in lines} == {1, 2}
+
+
+def test_a_grid_whose_only_limit_is_its_area():
+    spec = spec_of("H W, then H lines S_1 … S_H. 1 ≤ H, W and H * W ≤ 400.", "2 3\n.#.\n..#\n")
+    sides = {(h, w) for (h, w), *_ in inputs(spec)}
+    assert {(20, 20), (1, 400)} <= sides and all(h * w <= 400 for h, w in sides)

@@ -51,6 +51,7 @@ def add_stated(spec: Spec, statement: Statement, naming: Naming, source: SizeSou
                     values.traits.add("distinct")
                 elif one == variable.name and names_in(other) <= ids.keys():
                     values.unlike.append(renamed(other, ids))
+    spec.relations += _factor_bounds(spec)
     for name in extremes(spec.relations)[1].keys() - {INDEX}:
         spec.values[name].source = source
     spec.totals += dict.fromkeys(
@@ -60,6 +61,19 @@ def add_stated(spec: Spec, statement: Statement, naming: Naming, source: SizeSou
         for name in names_in(total.low) - {INDEX}:
             spec.values[name].source = spec.values[name].source or source
     _distrust_cases(spec, statement)
+
+
+def _factor_bounds(spec: Spec) -> list[Relation]:
+    """A grid's sides often have no limit but the one on their product."""
+    unbounded = counts_in(spec.layout) | {each.length for each in spec.values.values()}
+    unbounded -= extremes(spec.relations)[1].keys()
+    return [
+        Relation(factor, each.high)
+        for each in spec.relations
+        if isinstance(each.low, tuple) and each.low[0] == "*" and isinstance(each.high, int)
+        for factor in each.low[1:]
+        if factor in unbounded and isinstance(factor, str)
+    ]
 
 
 def _ids_near(spec: Spec, naming: Naming, own: str) -> dict[str, Formula]:

@@ -23,14 +23,29 @@ from skill_lsp.forecast.inputs.steps import (
 from skill_lsp.forecast.statement.formulas import Formula, evaluate, names_in
 
 _MOST_FIELDS, _MOST_KINDS, _DEEPEST = 10, 8, 3
+_FIRST = "v0.0"  # The id of the input's first value.
 
 
 def continuations(steps: Steps, gap: Gap, alike: list[Gap]) -> Iterator[tuple[float, Steps]]:
+    """`alike` holds the gaps of all the samples that have come to the same step."""
+    has_cases = steps[1:2] == (Begin(_FIRST),) and steps[3:4] != (END,)
+    for cost, longer in _continuations(steps, gap, alike):
+        # That something is as long as there are test cases is nearly always chance.
+        yield cost + 2 * (has_cases and _uses_first(longer) > _uses_first(steps)), longer
+
+
+def _uses_first(steps: Steps) -> int:
+    counts = [step.count for step in steps if isinstance(step, Begin)]
+    counts += [f.count for step in steps if isinstance(step, Line) for f in step.fields if f.count]
+    return sum(_FIRST in names_in(count) for count in counts)
+
+
+def _continuations(steps: Steps, gap: Gap, alike: list[Gap]) -> Iterator[tuple[float, Steps]]:
     at, tokens = gap.step, gap.lines[0] if gap.lines else ()
     if at > len(steps):
         return
     if at < len(steps):
-        yield from _fillings(steps, gap, tokens)
+        yield from _fillings(steps, gap, alike)
         return
     if gap.depth and not is_begun(steps) and not _is_one_line(steps):
         yield 0, (*steps, END)
@@ -51,16 +66,16 @@ def continuations(steps: Steps, gap: Gap, alike: list[Gap]) -> Iterator[tuple[fl
     if not gap.depth or at == 2:
         widths = [len(line) for line in gap.lines]
         alike_lines = next((n for n, width in enumerate(widths) if width != widths[0]), len(widths))
-        for times in {alike_lines, len(widths) // max(gap.values.get("v0.0", 1), 1)}:
+        for times in {alike_lines, len(widths) // max(gap.values.get(_FIRST, 1), 1)}:
             if times > 2:
                 yield 3, (*steps, Begin(times), ANY_LINE, END)
 
 
-def _fillings(steps: Steps, gap: Gap, tokens: Sequence[str]) -> Iterator[tuple[float, Steps]]:
+def _fillings(steps: Steps, gap: Gap, alike: list[Gap]) -> Iterator[tuple[float, Steps]]:
     """For a repeat's line, or for a kind of query that has not been seen yet."""
-    at, step = gap.step, steps[gap.step]
-    if not tokens:
+    if not gap.lines:
         return
+    at, step, tokens = gap.step, steps[gap.step], gap.lines[0]
     kinds = step.kinds if isinstance(step, Choice) else ()
     if not kinds:
         for cost, fields in _lines(tokens, gap.values, f"v{at}"):
@@ -71,14 +86,15 @@ def _fillings(steps: Steps, gap: Gap, tokens: Sequence[str]) -> Iterator[tuple[f
     if not (isinstance(begin, Begin) and isinstance(begin.count, str)):
         return
     is_last = gap.depth > 1 or gap.values[begin.count] - gap.values[INDEX] + 1 == len(gap.lines)
-    is_uneven = bool(kinds) or len({len(line) for line in gap.lines[:40]}) > 1 or not gap.lines[3:]
-    if is_key and is_last and is_uneven and len(kinds) < _MOST_KINDS:
+    widths = {len(line) for each in alike for line in each.lines[:40]}
+    is_uneven = bool(kinds) or len(widths) > 1 or not gap.lines[3:]
+    if is_key and is_uneven and len(kinds) < _MOST_KINDS:
         for cost, fields in _lines(tokens[1:], gap.values, f"v{at}k{len(kinds)}"):
             if cost > 3 and fields[-1].count is not None:
                 continue
             choice = Choice((*kinds, Line(fields, tokens[0])))
             has_row = any(each.count is not None for each in fields)
-            extra = (0.3 if kinds else cost + 0.7) + 1.5 * has_row
+            extra = (0.3 if kinds else cost + 0.7 + 2.5 * (not is_last)) + 1.5 * has_row
             yield extra, (*steps[:at], choice, *steps[at + 1 :])
 
 
@@ -122,7 +138,7 @@ def _lines(
 
 
 def _is_in_a_run(lines: Text) -> bool:
-    return len(lines) > 2 and len({len(line) for line in lines[:3]}) == 1
+    return len(lines) > 2 and len({(len(line), line[0][-1].isdigit()) for line in lines[:3]}) == 1
 
 
 def _is_data(formula: Formula, steps: Steps) -> bool:
