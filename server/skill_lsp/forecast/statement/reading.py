@@ -27,7 +27,7 @@ from skill_lsp.sandbox.errors import ForecastError
 INDICES = frozenset("ij")
 _TYPED_CHARACTERS = 300
 _ARTICLE = re.compile(r" (?!and\b|of\b|is\b|consisting|with\b|\w\b|\w_)[A-Za-z\d]")
-_STRING = re.compile(r"(?:string|word|text|name)s?(?: \w{1,3},?(?: and)?)? $")
+_STRING = re.compile(r"(?:string|word|text|name)s?(?: (?!of )\w{1,3},?(?: and)?)? $")
 _IS_STRING = re.compile(r"(?:,? (?:and )?\w(?:_\S+)?)* (?:is an?|are) [\w -]{0,20}string")
 # What an old code page makes of `1 ≤ n ≤ 9`.
 _LOST_SIGNS = re.compile(
