@@ -1,6 +1,7 @@
 import pytest
 
 from skill_lsp.sandbox.adapting import narrow_long
+from skill_lsp.sandbox.compiler import Compiler
 from skill_lsp.sandbox.errors import ForecastError
 from skill_lsp.sandbox.runs import Reading
 
@@ -47,6 +48,21 @@ def test_overloads_for_long_and_int_still_compile(bench):
     built = bench(text, "c++", judge_name="Codeforces")
     assert built.program("counting").run(b"").ending == "ok"
     assert "could only be built with 64" in built.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("body", "standards"), [("return y;", []), ("vector<int> v; cout << v;", [17])]
+)
+def test_an_everyday_error_is_not_tried_in_every_standard(build, monkeypatch, body, standards):
+    tried, attempt = [], Compiler._attempt
+
+    def noted(self, kind, recipe):
+        tried.append(recipe.standard)
+        return attempt(self, kind, recipe)
+
+    monkeypatch.setattr(Compiler, "_attempt", noted)
+    assert error_of(build, f"{CPP}int main() {{ {body} }}", language="c++").line == 2
+    assert tried[1:] == standards
 
 
 def test_long_stays_narrow_when_the_standard_is_the_obstacle(bench):

@@ -22,6 +22,11 @@ _IN_ANY_STANDARD = re.compile(
     r"|error: expected (?:',' or )?';' before '(?:}|return|for|if|while|cout|cin|int)'"
 )
 _IN_NEWER_STANDARDS = re.compile(r"is ambiguous|redeclared|does not allow")
+_LACKS_A_NAME = re.compile(
+    r"error: .*(?:not (?:been )?declared|does not name|not a member|no member|incomplete type"
+    r"|no type named|is not a template)"
+)
+_NEW_SYNTAX = re.compile(r"(?i)c\+\+2[3b]|'this'|operator\[\]|'consteval'")
 # Library code that was compiled without these is not inlined, and takes up to twice the time.
 _LIBRARY_PRAGMA = re.compile(r"^\s*#\s*pragma\s+GCC\s+(?:target|optimize.*fast)", re.M)
 _DAMAGED_HEADER = re.compile(r"precompiled header|PCH|internal compiler error")
@@ -129,20 +134,18 @@ class Compiler:
             return
         recipe = replace(recipe, obstacle=str(compile_error(failures[-1])))
         is_old = _IN_NEWER_STANDARDS.search(failures[-1].stderr)
-        if not (
-            is_old and recipe.precompiled and "<bits/stdc++.h>" in self._solution.code.includes
-        ):
+        has_all = "<bits/stdc++.h>" in self._solution.code.includes
+        if not (has_all and recipe.precompiled) or _LACKS_A_NAME.search(failures[-1].stderr):
             yield replace(recipe, precompiled=not recipe.precompiled)
-        for standard in (17, 14) if is_old else (17, 23):
-            if standard != recipe.standard:
-                yield replace(recipe, standard=standard, precompiled=False)
+        for standard in (17, 14) if is_old else _standards_that_may_mend(failures[-1]):
+            yield replace(recipe, standard=standard, precompiled=False)
 
     def _is_hopeless(self, result: Finished) -> bool:
         """Whether no standard would mend the error. Each try without the header takes seconds."""
         name = undeclared_name(result)
         if result.status is None or _IN_ANY_STANDARD.search(result.stderr):
             return True
-        return bool(name and not self._toolchain.library_has(name))
+        return bool(name and (len(name) < 3 or not self._toolchain.library_has(name)))
 
     def _attempt(self, kind: Kind, recipe: _Recipe, *, may_rebuild: bool = True) -> Finished:
         solution, toolchain, folder = self._solution, self._toolchain, self._folder / kind
@@ -173,6 +176,13 @@ class Compiler:
             toolchain.discard(header)
             return self._attempt(kind, recipe, may_rebuild=False)
         return result
+
+
+def _standards_that_may_mend(result: Finished) -> Iterator[int]:
+    if not undeclared_name(result):
+        yield 17
+    if _LACKS_A_NAME.search(result.stderr) or _NEW_SYNTAX.search(result.stderr):
+        yield 23
 
 
 def _bss_bytes(executable: Path) -> int:
