@@ -163,6 +163,9 @@ def test_cms_needs_its_header(tmp_path):
         ("north", "sum"): (("0.sum.cpp",), True),
         ("south", "sum"): (("2.sum.cpp",), False),
     }
+    partial = header.replace("sum", "hard").format("north", 40.0, "2025-03-04 10:00:00")
+    write(tmp_path, {"with/3.hard.cpp": partial})
+    assert chosen(tmp_path / "with")["north", "hard"] == (("3.hard.cpp",), False)
     with pytest.raises(LayoutError, match="--add-info"):
         chosen(tmp_path / "without")
 

@@ -68,6 +68,7 @@ def test_the_longest_names(tmp_path):
     [
         ({CPH: cph(timeLimit=1e300)}, "damaged"),
         ({CPH: "[" * 100_000}, "damaged"),
+        ({"A_1.in": b"\x7fELF" + bytes(range(256)) * 8}, "not text"),
         ({CPH: cph(tests=[{}] * 10_001)}, "limit of 10,000 tests"),
         ({CPH: " " * (17 << 20)}, "limit of 16 MB"),
         ({"A.cpp__tests": json.dumps([{"test": ""}] * 10_001)}, "limit of 10,000 tests"),

@@ -3,7 +3,9 @@
 import pytest
 from forecast.test_statement import SPELLINGS, highest
 
+from skill_lsp.forecast.answers import Tolerance
 from skill_lsp.forecast.evidence import stated_limits
+from skill_lsp.forecast.refusals import says_interactive
 from skill_lsp.forecast.samples import Limits
 from skill_lsp.forecast.saved_statement import read_statement_file, save_statement, statement_path
 from skill_lsp.forecast.statement.comments import read_comments
@@ -48,6 +50,13 @@ def test_a_page_as_a_browser_saves_it(formula):
     head = f"<!DOCTYPE html><html><head><style>{'p {}' * 60_000}</style></head><!-- k < 3 -->"
     body = f"<nav hidden>Menu</nav><h2>Input</h2><p>A line with {formula}.</p><h2>Output</h2>"
     assert highest(head + body) == {"n": 10**5}
+
+
+def test_what_a_page_does_not_show_says_nothing_of_the_answer():
+    hidden = "<script>'This is an interactive problem'; 'print any of them'</script>"
+    page = f"{hidden}<p>Print it with an error of at most 10<SUP>&minus;9</SUP>.</p>"
+    assert Tolerance.of(page, None) == Tolerance(several_answers=False, error=1e-9)
+    assert not says_interactive(page)
 
 
 @pytest.mark.parametrize(

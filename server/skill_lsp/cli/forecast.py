@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _FILE = click.Path(dir_okay=False, path_type=Path, readable=False)
 _JUDGES = click.Choice(["Codeforces", "AtCoder"], case_sensitive=False)
+_LIMIT = click.IntRange(1, 10**9)
 _LIMIT_HELP = "[default: the statement's, cph's or the judge's usual one]"
 
 
@@ -50,8 +51,8 @@ def _maxima(context: click.Context, option: click.Parameter, pairs: list[str]) -
 )
 @click.option("--input", "input_file", type=_FILE, help="Run on this instead of the samples.")
 @click.option("--format", "style", type=click.Choice(["text", "json"]), default="text")
-@click.option("--time-limit", type=click.IntRange(1), metavar="MS", help=_LIMIT_HELP)
-@click.option("--memory-limit", type=click.IntRange(1), metavar="MB", help=_LIMIT_HELP)
+@click.option("--time-limit", type=_LIMIT, metavar="MS", help=_LIMIT_HELP)
+@click.option("--memory-limit", type=_LIMIT, metavar="MB", help=_LIMIT_HELP)
 @click.option("--judge", type=_JUDGES, help="[default: the statement's, cph's or Codeforces]")
 @click.option("--values", is_flag=True, help="Also show each variable's values over the trace.")
 @click.option(

@@ -59,7 +59,7 @@ class Tolerance:
 
     @classmethod
     def of(cls, statement: str | None, judge: str | None) -> "Tolerance":
-        text = " ".join(re.sub(r"</?[a-z][^<>]{0,200}>|[*$]", " ", statement or "").split())
+        text = " ".join(read_statement(statement or "").whole.replace("*", " ").split())
         # Typed sizes, or the input section alone, say nothing of the answer.
         has_output = re.search(r"\b(?:output|print)\b|出力|выведите", text, re.I)
         several = bool(_SEVERAL.search(_ON_CASE.sub("", text))) if has_output else None

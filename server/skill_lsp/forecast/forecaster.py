@@ -35,6 +35,7 @@ from skill_lsp.source.program import Program, parse_program
 from skill_lsp.static_memory.arrays import static_memory
 
 Progress = Callable[[str, float], None]
+_MOST_GENEROUS = RunLimits(120_000, 8192)  # Whatever limits a statement or a store gives.
 
 
 def language_of(path: Path) -> Language:
@@ -106,8 +107,8 @@ def _generous(budget: Budget) -> RunLimits:
     """For a sample, which may be the user's own worst case and should be measured to its end."""
     usual = RunLimits()
     return RunLimits(
-        max(usual.cpu_ms, round(2 * budget.time_here_ms)),
-        max(usual.memory_mb, 2 * budget.memory_mb),
+        min(max(usual.cpu_ms, round(2 * budget.time_here_ms)), _MOST_GENEROUS.cpu_ms),
+        min(max(usual.memory_mb, 2 * budget.memory_mb), _MOST_GENEROUS.memory_mb),
     )
 
 

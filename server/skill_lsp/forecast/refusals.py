@@ -4,6 +4,7 @@ import re
 import signal
 
 from skill_lsp.forecast.checked import Checked
+from skill_lsp.forecast.statement.reading import read_statement
 from skill_lsp.sandbox.errors import ForecastError
 
 INTERACTIVE = (
@@ -20,8 +21,7 @@ _FINAL_ANSWER = re.compile(rb"^! ?", re.M)
 
 
 def says_interactive(statement: str) -> bool:
-    lines = re.sub(r"</?(?:h\d|div)\b[^<>]{0,200}>|\r", "\n", statement)
-    return bool(_SAYS_INTERACTIVE.search(re.sub(r"<[^<>]{0,200}>|\*", "", lines)))
+    return bool(_SAYS_INTERACTIVE.search(read_statement(statement).whole.replace("*", "")))
 
 
 def refuse_another_solutions(checked: list[Checked]) -> None:

@@ -14,7 +14,7 @@ from skill_lsp.batch.layouts.hand_ins import (
     Entry,
     LayoutError,
 )
-from skill_lsp.batch.layouts.zip_names import files_by_name
+from skill_lsp.batch.layouts.zip_names import files_by_path
 from skill_lsp.batch.walk import ENDINGS, Solution, is_hidden
 from skill_lsp.source.limits import FILE_BYTES, SourceError, refuse_oversized
 
@@ -103,14 +103,14 @@ class _Reader:
     def _members(
         self, archive: ZipFile, path: str, above: tuple[str, ...], depth: int
     ) -> Iterator[Entry]:
-        files = files_by_name(archive.infolist())
         room, levels = LONGEST_PATH - len("/".join(above)), DEEPEST_PATH - len(above)
-        if any(len(name) > room or name.count("/") >= levels for name in files):
+        names = (member.orig_filename.replace("\\", "/") for member in archive.infolist())
+        if any(len(name) > room or name.count("/") >= levels for name in names):
             raise ArchiveError(
                 f"a path in the zip file is over the limit of {LONGEST_PATH:,} characters"
                 f" or {DEEPEST_PATH} levels"
             )
-        members = {tuple(name.split("/")): member for name, member in files.items()}
+        members = files_by_path(archive.infolist())
         notes = {
             (*parts[:-2], cph.solution_name(parts[-1])): member
             for parts, member in members.items()

@@ -13,6 +13,7 @@ _HEADER = re.compile(
     r"\* user: +(\S.*?)\r?\n.*\n.*\n\* task: +(\S.*?)\r?\n\* score: +(\d+\.?\d*).*\n\* date: +(.*)"
 )
 _HEADER_BYTES = 600
+_USUAL_FULL_SCORE = 100
 
 
 def is_export(entries: list[Entry]) -> bool:
@@ -35,9 +36,11 @@ def read(givens: list[Given]) -> Iterator[Submission]:
     full: defaultdict[str, float] = defaultdict(float)  # The export does not give a full score.
     for _, match in found:
         full[match[2]] = max(full[match[2]], float(match[3]))
+    # Where one task is out of the usual 100, a best score of 30 on another is a partial one.
+    least = _USUAL_FULL_SCORE if _USUAL_FULL_SCORE in full.values() else 0
     for entry, match in found:
         author, task, score, time = match.groups()
-        is_solved = 0 < float(score) == full[task]
+        is_solved = 0 < float(score) == max(full[task], least)
         hand_in = HandIn(entry, entry.parts[-1], task, day(time), is_solved, True)
         yield Submission(author, hand_in, (float(score), f"{time} {entry.file.path}"))
 

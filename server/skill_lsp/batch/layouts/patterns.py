@@ -23,6 +23,7 @@ _WILDCARD = re.compile(r"(\{author\}|\{problem\}|\*\*/|\*+)")
 LONGEST_PATTERN, MOST_WILDCARDS = 200, 10
 MOST_CUTS = 1_000_000  # ways to share one path among the wildcards, all of which a mismatch tries
 _MOST_NAMED = 3
+_MOST_WRAPPERS = 5  # the innermost, in which a pattern may start
 _Match = tuple[Entry, str, str | None, str]  # with its author, problem and name
 
 
@@ -79,7 +80,7 @@ def _matches(givens: list[Given], pattern: str, longest: str) -> Iterator[_Match
     regex, ends = _compiled(pattern, longest), _ends(pattern)
     is_many = len(givens) > 1
     for given in givens:
-        depths = [1, *range(2, 2 + given.wrappers), *[0] * bool(given.name)]
+        depths = [1, *range(2, 2 + given.wrappers)[-_MOST_WRAPPERS:], *[0] * bool(given.name)]
         yield from max((at(given, depth) for depth in depths), key=partial(_merit, given))
 
 

@@ -1,6 +1,5 @@
 """The files of a zip file by their paths, whichever system wrote it."""
 
-import re
 import stat
 from zipfile import ZipInfo
 
@@ -11,8 +10,8 @@ _WINDOWS_CODE_PAGES = ["cp437", "cp852", "cp866", "gb18030", "cp932", "cp949", "
 _SAMPLE_BYTES = 20_000
 
 
-def files_by_name(members: list[ZipInfo]) -> dict[str, ZipInfo]:
-    """With forward slashes, and without links and folders. Of two with one name, the last."""
+def files_by_path(members: list[ZipInfo]) -> dict[tuple[str, ...], ZipInfo]:
+    """Without links and folders. Of two with one name, the last."""
     code_page = _code_page(members)
     files = {}
     for member in members:
@@ -20,8 +19,9 @@ def files_by_name(members: list[ZipInfo]) -> dict[str, ZipInfo]:
         if not member.flag_bits & _IS_UTF8 and not name.isascii():
             name = name.encode("cp437").decode(code_page, "surrogateescape")
         if not name.endswith(("/", "\\")) and not stat.S_ISLNK(member.external_attr >> 16):
-            parts = (part for part in re.split(r"[/\\]", name) if part not in ("", ".", ".."))
-            files[composed("/".join(parts))] = member
+            parts = composed(name).replace("\\", "/").split("/")
+            if path := tuple(part for part in parts if part not in ("", ".", "..")):
+                files[path] = member
     return files
 
 

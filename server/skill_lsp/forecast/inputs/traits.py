@@ -19,7 +19,7 @@ from skill_lsp.forecast.statement.reading import Statement
 
 DISTINCT = (
     r"distinct|different|unique|no two|twice|coincide|duplicate|repeat|at most (?:once|one)|≠ ?\("
-    r"|\b(?:no|not|never)\b[^.\n]*\b(?:same|equal|more than once)"
+    r"|\b(?:no|not|never)\b[^.\n]{0,300}\b(?:same|equal|more than once)"
 )
 _SORTED = r"sorted|creasing|scending|chronolog"
 _CHANCE = math.log(300)
@@ -65,7 +65,7 @@ def add_number_traits(values: Values, statement: Statement, name: str) -> None:
             values.traits.add(trait)
 
     near = "|".join(
-        re.findall(rf"[^.\n]*\b{re.escape(name.rstrip('_') or '?')}[\W_][^.\n]*", about)
+        re.findall(rf"(?<![^.\n])[^.\n]*\b{re.escape(name.rstrip('_') or '?')}[\W_][^.\n]*", about)
     )
     count = sum(map(len, arrays))
     for trait, rest in (("even", 0), ("odd", 1)):

@@ -75,7 +75,10 @@ def reading(path: Path, what: str, limit: int = STORE_BYTES) -> Iterator[bytes]:
 
 def _read_text(path: Path) -> str:
     with reading(path, "text", INPUT_BYTES) as content:
-        return decode_source(content)
+        text = decode_source(content)
+        if "\0" in text:
+            raise ValueError
+        return text
 
 
 def as_judged(text: str) -> str:
