@@ -1,5 +1,7 @@
 """Real programs in the real sandbox. Each is far from its limit, so that load changes nothing."""
 
+from dataclasses import replace
+
 import pytest
 
 from skill_lsp.forecast.forecaster import forecast
@@ -8,6 +10,7 @@ from skill_lsp.forecast.result import Forecast, Largest, Measured
 from skill_lsp.forecast.samples import Limits, Sample
 from skill_lsp.forecast.sections import sections
 from skill_lsp.forecast.wording import brief, headline
+from skill_lsp.sandbox.running import Program
 
 ARRAY = Sample("sample", "4\n3 1 4 2\n")
 
@@ -59,6 +62,18 @@ def test_without_sizes_there_is_growth_but_no_verdict_or_judge_time():
     assert (result.verdict, result.forecast, result.largest) == ("unknown", None, None)
     assert headline(result).startswith("Time grows as n² (line 8).")
     assert "--max n=" in result.reason
+
+
+def test_a_long_and_uneven_start_is_not_taken_for_growth(monkeypatch):
+    run = Program.run
+
+    def slow_to_start(self, stdin, *limits):
+        return replace(run(self, stdin, *limits), cpu_ms=450 if stdin.startswith(b"64") else 200)
+
+    monkeypatch.setattr(Program, "run", slow_to_start)
+    text = program("", "int *a;").replace("&n);", "&n); a = malloc(4 * n);")
+    growth = check(text, limits=Limits(9000)).growth
+    assert growth.exponent < 1.5 and growth.points[-1].size > 1000
 
 
 def test_a_shape_that_hurts_is_found():
@@ -130,7 +145,7 @@ def test_undefined_behaviour_leads_the_answer(maxima):
 def test_a_huge_array_is_no_size_and_is_reported_once():
     result = check(program("s = a[0];", "int a[100000000];"), limits=Limits(), explain=False)
     assert (result.verdict, result.sizes, result.warnings) == ("too_much_memory", (), ())
-    assert "381.5 MB" in headline(result)
+    assert "381.5 MB" in headline(result) and result.largest is None
 
 
 def test_untouched_arrays_are_not_forecast_on_a_judge_that_ignores_them():

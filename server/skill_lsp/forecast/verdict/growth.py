@@ -62,9 +62,9 @@ def measure_growth(
     setting, rungs = trials.setting, ladder.rungs
     budget = setting.budget
     times = [(rung.size, max(rung.trial.run.cpu_ms - setting.floor_ms, 0.2)) for rung in rungs]
-    time = _law(times, 8)
+    time = _law(times, max(8, setting.floor_ms))
     line, exponent = _counted(trials, counting, rungs) if counting else (None, None)
-    is_timed = times[-1][1] > 25
+    is_timed = times[-1][1] > max(25, 2 * setting.floor_ms)
     # Caches alone can add half a power to a loop that is already quadratic.
     margin = 0.45 if time.exponent > (exponent or 0) < 1.5 else 0.8
     is_hidden = exponent is None or (is_timed and abs(time.exponent - exponent) > margin)

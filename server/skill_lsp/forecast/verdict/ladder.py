@@ -64,8 +64,9 @@ def _is_free(trials: Trials, name: str) -> bool:
 
 def _strain(trials: Trials, trial: Trial, time_ms: float, memory_kb: float) -> float:
     setting, run = trials.setting, trial.run
-    own_ms = run.cpu_ms - 1.2 * setting.floor_ms
-    return max(own_ms / time_ms, (run.peak_kb - setting.floor_kb) / memory_kb, 1e-3)
+    # A long start, as when a large table is filled, varies by much from run to run.
+    share = (run.cpu_ms - 1.2 * setting.floor_ms) / max(time_ms, 1.5 * setting.floor_ms)
+    return max(share, (run.peak_kb - setting.floor_kb) / memory_kb, 1e-3)
 
 
 def _drivers(trials: Trials, shape: Shape, tops: Caps, candidates: list[str]) -> list[str]:

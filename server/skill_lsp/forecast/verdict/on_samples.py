@@ -50,7 +50,8 @@ def with_own_input(outcome: Outcome, setting: Setting, checks: Checks, is_own: b
     when none can be generated."""
     hardest = _hardest(setting, checks)
     own = _as_worst(setting, hardest)
-    is_large = len(hardest.sample.input) > _SAMPLE_CHARACTERS or own.verdict != "fits"
+    is_costly = own.verdict != "fits" and not _is_static(setting)
+    is_large = len(hardest.sample.input) > _SAMPLE_CHARACTERS or is_costly
     if outcome.verdict == "unknown" and (is_large or (is_own and not outcome.shape)):
         return replace(own, search=outcome.search, shape=outcome.shape)
     if outcome.verdict == "fits" and own.verdict == "at_risk":
