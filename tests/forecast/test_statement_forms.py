@@ -52,6 +52,10 @@ def test_a_page_as_a_browser_saves_it(formula):
     assert highest(head + body) == {"n": 10**5}
 
 
+def test_a_tables_heading_is_no_input_section():
+    assert highest("A line with n (n ≤ 99).\n  Input  \n  Output  \n  3\n") == {"n": 99}
+
+
 def test_what_a_page_does_not_show_says_nothing_of_the_answer():
     hidden = "<script>'This is an interactive problem'; 'print any of them'</script>"
     page = f"{hidden}<p>Print it with an error of at most 10<SUP>&minus;9</SUP>.</p>"

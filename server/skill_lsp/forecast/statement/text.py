@@ -138,7 +138,9 @@ def sections(text: str) -> Sections:
     bodies = [text[heading.end() : end] for heading, end in zip(headings, ends, strict=False)]
 
     def first(group: int) -> str:
-        return next((body for at, body in zip(headings, bodies, strict=True) if at[group]), "")
+        """A heading with nothing under it is a table's."""
+        found = (body for at, body in zip(headings, bodies, strict=True) if at[group])
+        return next(filter(str.strip, found), "")
 
     return Sections(first(1), first(2), text)
 
