@@ -109,6 +109,7 @@ def test_a_statements_sample_is_typed_as_the_judge_has_it():
     ("name", "content", "reason"),
     [
         ("A.PDF", b"%PDF-1.7", "it is a PDF"),
+        ("A.txt", b"\r\n", "it is empty"),
         ("A.rtf", rb"{\rtf1 n <= 5}", "rich text"),
         ("A.txt", b"Input: n (1 ? n ? 100)", 'lost its signs .* "1 \\? n \\? 100"'),
         ("A.txt", "1 ≤ n ≤ 9".encode().decode("cp1252").encode(), "lost its signs"),

@@ -80,6 +80,7 @@ def test_a_saved_reply_reads_as_people_save_it(tmp_path):
         "marked.json": b"\xef\xbb\xbf" + REPLY + b"\r\n",
         "wide.json": REPLY.decode().encode("utf-16"),
         "small.json.gz": gzip.compress(REPLY),
+        "framed.json": REPLY.replace(b"1300,", b"1300.0,").replace(b"Old ", b"Old\xc2\xa0"),
         "SMALL.GZ": gzip.compress(REPLY),
         "unpacked.json.gz": REPLY,
     }
@@ -97,6 +98,7 @@ def test_a_saved_reply_reads_as_people_save_it(tmp_path):
         (b"<html><pre>" + REPLY, "a web page"),
         (REPLY[:999], "cut off or damaged at line 1"),
         (REPLY.replace(b"Old", b"\xc9"), "not UTF-8"),
+        (REPLY.replace(b'"name"', b'"title"'), "the field 'name' is missing"),
         (b"[" * 100_000, "nested too deep"),
         (gzip.compress(REPLY)[:99], "gzip data is damaged"),
         (gzip.compress(b" " * (MOST_BYTES + 1), 1), "larger than the limit"),
@@ -104,7 +106,7 @@ def test_a_saved_reply_reads_as_people_save_it(tmp_path):
         (REPLY.replace(b"1600", b"1e300"), "1301B has an impossible"),
         (REPLY.replace(b"9000", b"-1"), "1300A has an impossible"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_an_unusable_table_is_refused_with_the_cause(tmp_path, content, reason):
     (tmp_path / "table").write_bytes(content)

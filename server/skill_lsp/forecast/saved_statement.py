@@ -27,6 +27,12 @@ def statement_path(solution: Path) -> Path:
 
 def read_statement_file(path: Path) -> str:
     """One that cannot be used raises `ForecastError`, which names it."""
+    if not (text := _text_of(path)).strip():
+        raise ForecastError("statement", f"Cannot use the statement {path}: it is empty.")
+    return text
+
+
+def _text_of(path: Path) -> str:
     try:
         if kind := _DOCUMENTS.get(path.suffix.lower()):
             raise SourceError(f"it is {kind}; copy its text into a plain text file")
@@ -38,7 +44,7 @@ def read_statement_file(path: Path) -> str:
 def saved_statement(solution: Path) -> str:
     """Empty if there is none."""
     path = statement_path(solution)
-    lines = read_statement_file(path).splitlines() if is_file(path) else []
+    lines = _text_of(path).splitlines() if is_file(path) else []
     return "\n".join(line for line in lines if not line.startswith(_REMARK)).strip()
 
 

@@ -68,12 +68,16 @@ def parse_table(content: bytes) -> list[Problem]:
     reply = _json_in(content)
     try:
         if reply["status"] != "OK":
-            raise TableError(f"Codeforces answered: {str(reply['comment'])[:200]}")
+            raise TableError(
+                f"Codeforces answered: {str(reply.get('comment', reply['status']))[:200]}"
+            )
         if len(reply["result"]["problems"]) > MOST_PROBLEMS:
             raise TableError(f"it lists more than the limit of {MOST_PROBLEMS:,} problems")
         problems = problems_in(reply["result"])
-    except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError):
-        raise TableError(_NO_REPLY) from None
+    except KeyError as error:
+        raise TableError(f"{_NO_REPLY}: the field {error} is missing") from None
+    except (ValueError, TypeError, AttributeError, ArithmeticError, RecursionError) as error:
+        raise TableError(f"{_NO_REPLY}: a value does not fit ({str(error)[:100]})") from None
     if not problems:
         raise TableError("it lists no problem")
     for each in problems:
@@ -112,7 +116,7 @@ def problems_in(result: Any) -> list[Problem]:
     return [
         Problem(
             _id(row),
-            str(row["name"]),
+            " ".join(str(row["name"] or "").split()),
             int(row.get("rating") or 0) or None,
             tuple(map(str, row.get("tags", ()))),
             solvers.get(_id(row), 0),
@@ -123,4 +127,5 @@ def problems_in(result: Any) -> list[Problem]:
 
 
 def _id(row: Any) -> str:
-    return f"{row.get('contestId')}{row['index']}".upper()
+    contest = str(row.get("contestId")).removesuffix(".0")  # As a data frame saves it.
+    return f"{contest}{row['index']}".upper()
