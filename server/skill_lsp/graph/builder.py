@@ -1,30 +1,31 @@
-"""Joins the syntax of the counted units into one program graph."""
+"""Joins the branches of the counted units into one program graph."""
 
-import re
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from itertools import compress, count
+from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
+from skill_lsp.graph.branches import Branch, Grower
 from skill_lsp.graph.graph import GraphSettings, Labels, ProgramGraph
 from skill_lsp.graph.io_library import io_library
-from skill_lsp.graph.tree import joined_tree
+from skill_lsp.graph.linking import Linker
+from skill_lsp.source import limits
 from skill_lsp.source.arrays import as_array
 from skill_lsp.source.declarators import declared_by
+from skill_lsp.source.limits import SourceError
 from skill_lsp.source.live.search import LiveCode, Trim, live_code
 from skill_lsp.source.program import Program
 from skill_lsp.source.symbols import Symbols
 from skill_lsp.source.syntax import Variable
 from skill_lsp.source.text import Span
 from skill_lsp.source.types.expressions import Types
-from skill_lsp.source.types.library import CASTS
 from skill_lsp.source.units import Role, Unit
 
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_NO_NODES = np.zeros(0, np.int64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,14 +35,35 @@ class SourceGraph:
     program: Program
     graph: ProgramGraph
     main: Unit | None
-    units: list[Unit]
+    branches: dict[Unit, Branch]
     first_nodes: list[int]  # of each unit, and then the first subtoken
     parents: np.ndarray  # -1 for a top-level unit
-    extents: np.ndarray  # [nodes, 2]: where each starts and ends in all the words joined
-    variables: dict[int, Variable]
     types: Types
     settings: GraphSettings
     live: LiveCode | None  # None for a graph of the whole file
+
+    @cached_property
+    def units(self) -> list[Unit]:
+        return list(self.branches)
+
+    @cached_property
+    def extents(self) -> np.ndarray:
+        """[nodes, 2]: where each starts and ends in all the words joined."""
+        return _extents(self.program, self.branches)
+
+    @cached_property
+    def variables(self) -> dict[int, Variable]:
+        found: dict[int, Variable] = {}
+        for branch, first in zip(self.branches.values(), self.first_nodes, strict=False):
+            numbers = [*accumulate(branch.kept, initial=first)]
+            found.update(
+                zip(
+                    map(numbers.__getitem__, branch.variables),
+                    branch.variables.values(),
+                    strict=True,
+                )
+            )
+        return found
 
     @cached_property
     def words(self) -> np.ndarray:
@@ -95,72 +117,99 @@ def _only_names_a_type(unit: Unit) -> bool:
 
 
 def join_units(counted: CountedCode) -> SourceGraph:
-    program, types, trims, settings, live, renamed = counted
-    tree = joined_tree(program, types, trims, settings)
-    labels, parents, variables = tree.labels, tree.parents, tree.variables
-    for node in compress(count(), map(renamed.__contains__, labels.text)) if renamed else ():
-        if labels.kind[node] == "identifier":
-            labels.text[node] = renamed[labels.text[node]]
-    starts = tree.extents[:, 0]
-    labels.macro.extend([""] * len(starts) if settings.one_spelling else program.macros_at(starts))
-    tokens = list(compress(count(), map("syntax".__ne__, labels.kind)))
-    in_text_order = as_array(tokens)
-    if any(unit.container for unit in trims):  # methods lie inside their class
-        in_text_order = in_text_order[starts[in_text_order].argsort(kind="stable")]
+    program, types, _, settings, live, _ = counted
+    branches = _branches(counted)
+    parts = branches.values()
+    labels = Labels([], [], [], [], [])
+    for branch in parts:
+        for column, part in zip(labels, branch.labels, strict=True):
+            column.extend(part)
+    first_nodes = [0, *accumulate(len(branch.is_token) for branch in parts)]
+    parents, (uses, variables) = _renumbered(branches)
+    tokens = np.frombuffer(b"".join([branch.is_token for branch in parts]), bool).nonzero()[0]
+    has_methods = any(unit.container for unit in branches)
+    starts = _extents(program, branches)[:, 0] if has_methods or not settings.one_spelling else None
+    if starts is not None and has_methods:  # they lie inside their class
+        tokens = tokens[starts[tokens].argsort(kind="stable")]
+    if starts is not None and not settings.one_spelling:
+        labels.macro[:] = program.macros_at(starts)
     children = (parents >= 0).nonzero()[0]
     edges = (
         np.array([parents[children], children]),
-        np.array([in_text_order[:-1], in_text_order[1:]]),
-        _last_lexical_uses(variables, in_text_order.tolist()),
-        _add_subtokens(labels, range(len(parents)) if settings.verbose else tokens),
+        np.array([tokens[:-1], tokens[1:]]),
+        _last_lexical_uses(uses, variables, tokens, len(parents)),
+        _add_subtokens(labels, [*parts], first_nodes),
     )
     graph, main = ProgramGraph(labels, edges), types.symbols.main
-    return SourceGraph(
-        program,
-        graph,
-        main,
-        [*trims],
-        tree.first_nodes,
-        parents,
-        tree.extents,
-        variables,
-        types,
-        settings,
-        live,
-    )
+    return SourceGraph(program, graph, main, branches, first_nodes, parents, types, settings, live)
 
 
-def _last_lexical_uses(variables: dict[int, Variable], tokens: list[int]) -> np.ndarray:
-    latest: dict[Variable, int] = {}
-    before: dict[int, int] = {}
-    for use in filter(variables.__contains__, tokens):
-        variable = variables[use]
-        if variable in latest:
-            before[use] = latest[variable]
-        latest[variable] = use
-    later = sorted(before)
-    return as_array([*later, *map(before.__getitem__, later)]).reshape(2, -1)
+def _branches(counted: CountedCode) -> dict[Unit, Branch]:
+    program, types, trims, settings, _, renamed = counted
+    syntaxes = {unit: program.syntax(unit, settings.verbose) for unit in trims}
+    if sum(len(syntax.labels) for syntax in syntaxes.values()) > limits.GRAPH_NODES:
+        raise SourceError(f"the program's graph has more than {limits.GRAPH_NODES:,} nodes")
+    linker = Linker(types.symbols, syntaxes)
+    grower, basis = Grower(types, linker, settings, renamed), (linker.exports, renamed)
+    earlier_basis, earlier = program.lasting.get(settings, (None, {}))
+    known: dict[Unit, Branch] = earlier if earlier_basis == basis else {}
+    branches = {
+        unit: known[unit]
+        if unit in known and known[unit].trim == trim
+        else grower.branch(unit, syntaxes[unit], trim)
+        for unit, trim in trims.items()
+    }
+    program.lasting[settings] = basis, branches
+    return branches
 
 
-@lru_cache(maxsize=4096)
-def _subtokens(name: str) -> tuple[str, ...]:
-    words = _WORD.findall(name) if name.isidentifier() and name not in CASTS else []
-    return tuple(dict.fromkeys(word.lower() for word in words[:8])) if len(words) > 1 else ()
+def _extents(program: Program, branches: dict[Unit, Branch]) -> np.ndarray:
+    located = [program.located(unit, branch.extents) for unit, branch in branches.items()]
+    kept = np.frombuffer(b"".join([branch.kept for branch in branches.values()]), bool)
+    return np.concatenate([_NO_NODES, *located]).reshape(-1, 2).compress(kept, axis=0)
 
 
-def _add_subtokens(labels: Labels, among: Sequence[int]) -> np.ndarray:
-    """Appends one node for each word of these nodes' compound names; keywords stay whole."""
-    texts = [*map(labels.text.__getitem__, among)]
-    compound = {*filter(_subtokens, set(texts))}
+def _renumbered(branches: dict[Unit, Branch]) -> tuple[np.ndarray, np.ndarray]:
+    """The parents of all the kept nodes, and the branches' `uses`, in the graph's numbers."""
+    parts = branches.values()
+    firsts = [0, *accumulate(len(branch.kept) for branch in parts)][:-1]
+    pairs = list(zip(parts, firsts, strict=True))
+    parents = np.concatenate([_NO_NODES, *(branch.parents + first for branch, first in pairs)])
+    bodies = {
+        unit: first + b.syntax.class_body for unit, (b, first) in zip(branches, pairs, strict=True)
+    }
+    parents[firsts] = [
+        bodies.get(unit.container, -1) if unit.container else -1 for unit in branches
+    ]
+    kept = np.frombuffer(b"".join([branch.kept for branch in parts]) + b"\0", bool)
+    numbers = kept.cumsum() - 1
+    numbers[-1] = -1
+    uses = np.concatenate([_NO_NODES.reshape(2, 0), *(branch.uses for branch in parts)], axis=1)
+    uses[0] = numbers[uses[0] + np.repeat(firsts, [len(b.variables) for b in parts]).astype(int)]
+    return numbers[parents[kept[:-1]]], uses
+
+
+def _last_lexical_uses(
+    uses: np.ndarray, variables: np.ndarray, tokens: np.ndarray, size: int
+) -> np.ndarray:
+    named = np.zeros(size, np.int64)
+    named[uses] = variables
+    uses = tokens[named[tokens].nonzero()[0]]
+    uses = uses[named[uses].argsort(kind="stable")]
+    pairs = np.array([uses[1:], uses[:-1]]).compress(named[uses[1:]] == named[uses[:-1]], axis=1)
+    return pairs.take(pairs[0].argsort(), axis=1)
+
+
+def _add_subtokens(labels: Labels, branches: list[Branch], first_nodes: list[int]) -> np.ndarray:
+    """Appends one node for each word of the compound names."""
     nodes: dict[str, int] = {}
     users: list[int] = []
     used: list[int] = []
-    first = len(labels.text)
-    for node in compress(among, map(compound.__contains__, texts)):
-        if labels.kind[node] not in ("token", "primitive_type"):
-            for word in _subtokens(labels.text[node]):
-                users.append(node)
-                used.append(nodes.setdefault(word, first + len(nodes)))
+    for branch, first in zip(branches, first_nodes, strict=False):
+        for node, words in branch.subtokens:
+            for word in words:
+                users.append(first + node)
+                used.append(nodes.setdefault(word, first_nodes[-1] + len(nodes)))
     labels.text.extend(nodes)
     labels.kind.extend(["subtoken"] * len(nodes))
     for column in (labels.place, labels.type, labels.macro):

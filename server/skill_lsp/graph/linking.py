@@ -9,28 +9,23 @@ from skill_lsp.source.units import Unit
 
 
 class Linker:
-    def __init__(self, symbols: Symbols, syntaxes: list[Syntax]) -> None:
+    def __init__(self, symbols: Symbols, syntaxes: dict[Unit, Syntax]) -> None:
         self._symbols = symbols
-        self._syntaxes = syntaxes
-        self._exports: dict[tuple[str, str], Variable] = {}
-        for syntax in syntaxes:
-            self._exports.update(syntax.exports)
-        self._exported_names = {name for _, name in self._exports}
+        self.exports: dict[tuple[str, str], Variable] = {}
+        self.homes: dict[Variable, tuple[Unit, Syntax]] = {}  # of those
+        for unit, syntax in syntaxes.items():
+            if syntax.exports:
+                self.exports.update(syntax.exports)
+                self.homes.update(dict.fromkeys(syntax.exports.values(), (unit, syntax)))
+        self._exported_names = {name for _, name in self.exports}
         self._members: dict[str, dict[str, Variable]] = defaultdict(dict)
-        for (scope, name), variable in self._exports.items():
+        for (scope, name), variable in self.exports.items():
             if variable.kind.startswith("member"):
                 self._members[name][scope] = variable
         self._mentioned: dict[Variable, list[str]] = {}
 
-    def variables(self, units: list[Unit], first_nodes: list[int]) -> dict[int, Variable]:
+    def variables(self, unit: Unit, syntax: Syntax) -> dict[int, Variable]:
         """The variable behind each node that names one."""
-        return {
-            first + node: variable
-            for unit, syntax, first in zip(units, self._syntaxes, first_nodes, strict=False)
-            for node, variable in self._within(unit, syntax).items()
-        }
-
-    def _within(self, unit: Unit, syntax: Syntax) -> dict[int, Variable]:
         found = dict(syntax.variables)
         scope = unit.inner_scope
         known: dict[tuple[str, str | None], Variable | None] = {}
@@ -48,10 +43,10 @@ class Linker:
         return found
 
     def _visible(self, name: str, qualifier: str | None, scope: str) -> Variable | None:
-        if qualifier is None and (scope, name) in self._exports:
-            return self._exports[scope, name]
+        if qualifier is None and (scope, name) in self.exports:
+            return self.exports[scope, name]
         home = self._symbols.home(name, qualifier, scope)
-        return None if home is None else self._exports.get((home, name))
+        return None if home is None else self.exports.get((home, name))
 
     def _member(
         self, syntax: Syntax, node: int, found: dict[int, Variable], scope: str

@@ -51,7 +51,7 @@ class Removal:
         source = self._source
         assert source.live
         starts = source.extents[self._by_start, 0]
-        runs: np.ndarray = starts.searchsorted(np.array(source.live.extents()).reshape(-1, 2).T)
+        runs: np.ndarray = starts.searchsorted(source.live.extents().T)
         return runs
 
 

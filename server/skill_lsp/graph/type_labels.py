@@ -4,6 +4,7 @@ All whole numbers are `int`, since `#define int long long` is a pasted line and 
 """
 
 from skill_lsp.graph.spelling import Respelling
+from skill_lsp.source.arrays import places_of
 from skill_lsp.source.syntax import Syntax, Variable
 from skill_lsp.source.types.expressions import Types
 from skill_lsp.source.types.library import CASTS, LIBRARY_TYPES, MAPS
@@ -46,10 +47,9 @@ class TypeLabels:
                     _uncast(syntax, changes, call)
         return changes
 
-    def of_variables(self, unit: Unit, syntax: Syntax) -> dict[Variable, str]:
-        """Only the outermost name of each one's type: `vector`."""
-        variables = set(syntax.variables.values())
-        return {each: self._label(unit, syntax, each.type_name)[0] for each in variables}
+    def of_variable(self, unit: Unit, syntax: Syntax, variable: Variable) -> str:
+        """Only the outermost name of its type: `vector`."""
+        return self._label(unit, syntax, variable.type_name)[0]
 
     def _label(self, unit: Unit, syntax: Syntax, text: str) -> tuple[str, str]:
         has_own_names = syntax.aliases or unit.container
@@ -81,10 +81,9 @@ def _written_types(
     """The types, the calls that may be of a type, and the casts."""
     labels, parents, casts = syntax.labels, syntax.parents, Respelling()
     written, end = [], 0
-    for node, place in enumerate(syntax.fields):
+    for node in places_of(syntax.fields, {"type"}):
         if (
-            place != "type"
-            or node in syntax.damaged
+            node in syntax.damaged
             or node < end
             or labels[parents[node]] in ("argument_list", "call_expression")
         ):

@@ -133,5 +133,5 @@ def _sign_of_application(source: SourceGraph) -> str | None:
 def _reads_arguments(source: SourceGraph) -> bool:
     function = declared_by(source.main.node)[0].function if source.main else None
     parameters = parameters_of(function)[1:2] if function else []
-    uses = (v for v in source.variables.values() if v.declaration in parameters)
-    return bool(parameters) and sum(1 for _ in uses) > 1
+    uses = source.variables.values() if parameters else ()
+    return sum(1 for variable in uses if variable.declaration in parameters) > 1

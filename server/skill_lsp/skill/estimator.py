@@ -17,7 +17,7 @@ from skill_lsp.source.judges import DEFAULT_JUDGE, Judge
 from skill_lsp.source.limits import FILE_BYTES, SourceError, refuse_oversized_text
 from skill_lsp.source.preprocessed import Preprocessed
 from skill_lsp.source.preprocessor import preprocess
-from skill_lsp.source.program import Program, parse_code
+from skill_lsp.source.program import Program, parse_version
 
 if TYPE_CHECKING:
     from skill_lsp.skill.explanation import Explanation
@@ -101,7 +101,7 @@ class Estimator:
         """`previous`, an earlier version, saves time and changes nothing."""
         try:
             code = self.preprocess(text, previous.code if previous else None, judge)
-            program = parse_code(code, previous.chunks if previous else {})
+            program = parse_version(code, previous)
             source = build_graph(program, self.model.settings)
         except SourceError as error:
             return Analysis(Assessment("error", str(error)))

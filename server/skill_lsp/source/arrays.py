@@ -1,6 +1,7 @@
-"""Quick ways into NumPy arrays."""
+"""Quick ways through long lists, and into NumPy arrays."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Iterator, Sequence
+from itertools import compress, count
 from struct import Struct
 
 import numpy as np
@@ -9,6 +10,10 @@ import numpy as np
 def as_array(values: Sequence[int]) -> np.ndarray:
     """Read-only. Twice as quick as NumPy's own ways, and every file needs several."""
     return np.frombuffer(Struct(f"{len(values)}q").pack(*values), np.int64)
+
+
+def places_of(words: list[str], wanted: Container[str]) -> Iterator[int]:
+    return compress(count(), map(wanted.__contains__, words))
 
 
 def positions(content: bytes, byte: int) -> np.ndarray:

@@ -44,8 +44,9 @@ def _treatments(punctuation: bool) -> dict[int, tuple[str, int, int] | None]:
     return treatments
 
 
-def flatten(unit: Unit, chunk: bytes, punctuation: bool) -> Syntax:
+def flatten(unit: Unit, punctuation: bool) -> Syntax:
     """Walks with a cursor, so that depth costs no stack. Methods are units of their own."""
+    chunk = unit.source
     syntax = Syntax(chunk)
     scopes = Scopes(unit, syntax)
     labels, kinds, fields, parents = syntax.labels, syntax.kinds, syntax.fields, syntax.parents

@@ -1,17 +1,11 @@
-"""Splits words into top-level chunks and parses each alone.
-
-An edit then costs only the chunks that it changed, a syntax error spoils only its own chunk, and
-layout and comments, which are gone by now, cannot steer the parser's error recovery.
-"""
+"""Runs tree-sitter on a chunk of words."""
 
 import time
-from itertools import compress, count
 
 import tree_sitter_cpp
 from tree_sitter import Language, Node, Parser, Tree
 
 from skill_lsp.source import limits
-from skill_lsp.source.lexer import is_name
 from skill_lsp.source.limits import SourceError
 from skill_lsp.source.mending import mended
 
@@ -24,36 +18,8 @@ FIELD_NAMES = [_CPP.field_name_for_id(n) or "" for n in range(_CPP.field_count +
 DECLARATOR, NAME, TYPE = (_CPP.field_id_for_name(n) or 0 for n in ("declarator", "name", "type"))
 NAMED_KINDS = frozenset(kind for kind in KIND_NAMES if _CPP.node_kind_is_named(kind))
 
-_BOUNDARIES = frozenset("{};")
-_BEFORE_FUNCTION_BODY = frozenset({")", "const", "noexcept"})
 _READ_SIZE = 4096
 _HOPELESS = "the file has too many syntax errors to parse as C++"
-
-
-def split_chunks(words: list[str]) -> list[range]:
-    """Cuts only where a declaration surely ends; a chunk may hold several."""
-    chunks = []
-    start = depth = 0
-    ends_at_brace = False
-    for index in compress(count(), map(_BOUNDARIES.__contains__, words)):
-        word = words[index]
-        if word == "{":
-            if not depth:
-                ends_at_brace = words[index - 1] in _BEFORE_FUNCTION_BODY
-            depth += 1
-            continue
-        if word == "}":
-            depth = max(depth - 1, 0)
-            if depth or not ends_at_brace or index + 1 == len(words):
-                continue
-            if not is_name(words[index + 1]) or words[index + 1] == "catch":
-                continue
-        if not depth:
-            chunks.append(range(start, index + 1))
-            start = index + 1
-    if start < len(words):
-        chunks.append(range(start, len(words)))
-    return chunks
 
 
 def count_errors(root: Node) -> int:

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
-from itertools import compress, count
 
 from skill_lsp.source import limits
+from skill_lsp.source.arrays import places_of
 from skill_lsp.source.conditions import Conditions
 from skill_lsp.source.judges import DEFAULT_JUDGE, Judge
 from skill_lsp.source.lexer import Lexed, directive_words, is_name
@@ -100,7 +100,7 @@ class _Preprocessor:
     def _read_file(self) -> None:
         written, words, origins = self._written.words, self._words, self._origins
         self._position = 0
-        for stop in compress(count(), map(self._stops.__contains__, written)):
+        for stop in places_of(written, self._stops):
             if stop < self._position:
                 continue
             words += written[self._position : stop]

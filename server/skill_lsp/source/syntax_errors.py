@@ -1,15 +1,13 @@
 """The line to blame for a syntax error. The parser notices many only much later."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import accumulate
 from typing import NamedTuple
 
+import numpy as np
 from tree_sitter import Node
 
 from skill_lsp.source.declarators import plain_name
-from skill_lsp.source.parser import split_chunks
 from skill_lsp.source.program import Program
 from skill_lsp.source.text import LineIndex
 
@@ -43,14 +41,13 @@ def first_fault(program: Program) -> Fault:
 
 def unparsed_functions(program: Program) -> Iterator[str]:
     """The names of the functions that an error has turned into loose words."""
-    for chunk in program.chunks.values():
-        pending = [chunk.root] if chunk.errors else []
-        while pending:
-            node = pending.pop()
-            pending += [child for child in node.children if child.is_error]
-            for child in node.children if node.is_error else ():
-                if child.type == "function_declarator":
-                    yield plain_name(child.children[0])
+    pending = list(program.faulty)
+    while pending:
+        node = pending.pop()
+        pending += [child for child in node.children if child.is_error]
+        for child in node.children if node.is_error else ():
+            if child.type == "function_declarator":
+                yield plain_name(child.children[0])
 
 
 class _Places:
@@ -124,14 +121,9 @@ def _unfinished_line(words: list[str], noticed: int, places: _Places) -> int | N
 
 
 def _first_error(program: Program) -> int:
-    words = program.code.words
-    for extent in split_chunks(words):
-        spelled = [word.encode("utf-8", "replace") for word in words[extent.start : extent.stop]]
-        chunk = program.chunks.get(b" ".join(spelled))
-        if chunk and chunk.errors:
-            ends = list(accumulate(len(word) + 1 for word in spelled))
-            return extent[min(bisect_right(ends, _innermost_error(chunk.root)), len(extent) - 1)]
-    return 0
+    root, start = next(iter(program.faulty.items()))
+    byte = start + min(_innermost_error(root), root.end_byte - 1)
+    return int(program.words_at(np.array(byte)))
 
 
 def _innermost_error(node: Node) -> int:

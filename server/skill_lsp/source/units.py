@@ -42,6 +42,7 @@ class Role(Enum):
 @dataclass(eq=False, slots=True)
 class Unit:
     node: Node
+    source: bytes  # of its parse tree: words joined by single spaces, and then mended
     scope: str  # where its names are declared
     inner_scope: str  # where the names that it uses are looked up
     role: Role = Role.OTHER
@@ -52,6 +53,8 @@ class Unit:
     methods: list[Node] = field(default_factory=list)
     container: "Unit | None" = None
     is_definition: bool = False  # a function with a body
+    in_unnamed_namespace: bool = False
+    emptied: "Unit | None" = None  # for a function that was parsed alone, its unit in the shell
     # What later passes made of this unit alone, by the pass. It lasts until the unit is edited.
     memo: dict[str, Any] = field(default_factory=dict)
 
@@ -64,35 +67,32 @@ class ScopeLink(NamedTuple):
     target: str = ""
 
 
-@dataclass(slots=True)
-class Outline:
-    units: list[Unit] = field(default_factory=list)
-    links: list[ScopeLink] = field(default_factory=list)
-
-
 def within(scope: str, name: str) -> str:
     return f"{scope}::{name}" if scope and name else scope or name
 
 
-def outline(root: Node) -> Outline:
-    result = Outline()
-    pending = [(root, "")]
+def outline(root: Node, source: bytes) -> tuple[list[Unit], list[ScopeLink]]:
+    units: list[Unit] = []
+    links: list[ScopeLink] = []
+    pending = [(root, "", False)]
     while pending:
-        node, scope = pending.pop()
+        node, scope, is_unnamed = pending.pop()
         kind = node.type
         if kind in _GROUPS:
-            pending += [(child, scope) for child in reversed(node.named_children)]
+            pending += [(child, scope, is_unnamed) for child in reversed(node.named_children)]
         elif kind in ("namespace_definition", "linkage_specification"):
-            inner = _open_namespace(node, scope, result.links)
+            inner = _open_namespace(node, scope, links)
+            is_unnamed |= kind == "namespace_definition" and inner == scope
             if body := node.child_by_field_name("body"):
-                pending.append((body, inner))
+                pending.append((body, inner, is_unnamed))
         elif kind in ("using_declaration", "namespace_alias_definition"):
-            result.links += _usings(node, scope)
+            links += _usings(node, scope)
         else:
-            unit = _describe(node, scope, result.links)
-            result.units.append(unit)
-            result.units += [_describe_method(each, unit, result.links) for each in unit.methods]
-    return result
+            unit = Unit(node, source, scope, scope, in_unnamed_namespace=is_unnamed)
+            _describe(unit, links)
+            units.append(unit)
+            units += [_describe_method(each, unit, links) for each in unit.methods]
+    return units, links
 
 
 def _open_namespace(node: Node, scope: str, links: list[ScopeLink]) -> str:
@@ -120,9 +120,8 @@ def _usings(node: Node, scope: str) -> list[ScopeLink]:
     return links
 
 
-def _describe(node: Node, scope: str, links: list[ScopeLink]) -> Unit:
-    unit = Unit(node, scope, scope)
-    core = specifier = unwrap(node)
+def _describe(unit: Unit, links: list[ScopeLink]) -> None:
+    core = specifier = unwrap(unit.node)
     if core.type in _DECLARATIONS:
         _describe_declarators(unit, core, links)
         specifier = core.child_by_field_name("type") or core
@@ -139,11 +138,11 @@ def _describe(node: Node, scope: str, links: list[ScopeLink]) -> Unit:
             unit.role = Role.ALIAS
             members = (member.child_by_field_name("name") for member in body.named_children)
             unit.names += [text_of(member) for member in members if member]
-    return unit
 
 
 def _describe_method(node: Node, container: Unit, links: list[ScopeLink]) -> Unit:
-    method = Unit(node, container.class_name, container.class_name, container=container)
+    scope = container.class_name
+    method = Unit(node, container.source, scope, scope, container=container)
     _describe_declarators(method, unwrap(node), links)
     if node.type == "friend_declaration" or node.named_children[-1].type == "friend_declaration":
         method.scope = container.scope

@@ -6,7 +6,7 @@ from skill_lsp.source.declarators import Declared, declared_by, is_constructor_c
 from skill_lsp.source.judges import DEFAULT_JUDGE
 from skill_lsp.source.live.search import live_units
 from skill_lsp.source.program import Program
-from skill_lsp.source.units import Role, Unit
+from skill_lsp.source.units import Unit
 from skill_lsp.static_memory.bounds import Unknown
 from skill_lsp.static_memory.declarations import (
     Declaration,
@@ -59,15 +59,9 @@ def static_memory(
 
 
 def _basis(program: Program) -> tuple[object, ...]:
-    """Most edits are inside a function, which matters to the rest only for hiding a name."""
     code = program.code
-    basis: list[object] = [code.judge, *program.scope_links()]
-    if code.packing or has_packed(program):
-        basis.append(program.text)
-    for unit in program.placed:
-        is_function = unit.role is Role.FUNCTION and unit.is_definition and not unit.container
-        basis.append((unit.scope, unit.names) if is_function else unit)
-    return tuple(basis)
+    is_packed = code.packing or has_packed(program)
+    return code.judge, program.declarations, program.text if is_packed else None
 
 
 def _arrays_in(unit: Unit, file: File, outside: Sizes) -> list[StaticArray]:

@@ -39,7 +39,7 @@ def outside_functions(unit: Unit, place: Place) -> Iterator[Declaration]:
     is_variable = node.type == "declaration" and unit.role is not Role.FUNCTION
     if is_variable and not has_specifier(node, b"extern"):
         is_private = has_specifier(node, b"static", b"inline", b"const", b"constexpr")
-        is_private = is_private or _in_unnamed_namespace(node)
+        is_private = is_private or unit.in_unnamed_namespace
         yield Declaration(node, place, Storage.STATIC if is_private else Storage.GLOBAL)
     # A static member takes its space where it is defined, outside the class, unless inline.
     if unit.class_name and node.type != "template_declaration" and (body := class_body(unit)):
@@ -103,17 +103,9 @@ def is_always_compiled(unit: Unit) -> bool:
         and not unit.container
         and not has_specifier(node, b"static", b"inline", b"constexpr")
         and b" auto " not in (node.text or b"").partition(b"{")[0]
-        and not _in_unnamed_namespace(node)
+        and not unit.in_unnamed_namespace
     )
 
 
 def _names_a_lambda(node: Node, kind: str) -> bool:
     return kind == "init_declarator" and node.named_children[-1].type == "lambda_expression"
-
-
-def _in_unnamed_namespace(node: Node) -> bool:
-    while parent := node.parent:
-        if parent.type == "namespace_definition" and not parent.child_by_field_name("name"):
-            return True
-        node = parent
-    return False

@@ -50,7 +50,7 @@ class File:
         """Just outside the unit, but inside its class and that class's template."""
         place = Place(self, unit.inner_scope, packing=self._packing(unit))
         if container := unit.container:
-            place = place.inside(container.node).inside(unit.node.parent)
+            place = place.inside(container.node).inside(class_body(container))
         return place
 
     def _packing(self, unit: Unit) -> int:

@@ -97,8 +97,8 @@ class Conditions:
         if self._searches > _MOST_SEARCHES:
             return False
         word = f" {variable.name} ".encode()
-        for unit, (chunk, _) in self._program.placed.items():
-            if word in chunk.source and word in (unit.node.text or b""):
+        for unit in self._program.placed:
+            if word in unit.source and word in (unit.node.text or b""):
                 syntax = self._program.syntax(unit)
                 uses = (node for node, name, _ in syntax.references if name == variable.name)
                 if not all(map(syntax.only_reads, uses)):

@@ -10,6 +10,8 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from skill_lsp.source.live.body import ALWAYS, BOILERPLATE
 from skill_lsp.source.live.calls import Calls
 from skill_lsp.source.live.instances import Instances
@@ -59,14 +61,12 @@ class LiveCode:
                 places.append((unit, unit.node.byte_range))
         return places
 
-    def extents(self) -> list[int]:
-        """Where each step that counts starts and ends, in the bytes of all the words joined."""
-        program = self._program
-        return [
-            place + program.placed[unit][1]
-            for unit, step in self._steps
-            for place in self._bodies[unit].syntax.extent(step.node)
-        ]
+    def extents(self) -> np.ndarray:
+        """[steps, 2]: where each step that counts is, in the bytes of all the words joined."""
+        bodies = self._bodies
+        return self._program.extents_of(
+            (u, bodies[u].syntax.extent(s.node)) for u, s in self._steps
+        )
 
     def lost_without(self, deleted: list[int]) -> list[int]:
         """The steps that count only because of these. Both are numbered as in `extents`."""

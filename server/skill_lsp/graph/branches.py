@@ -1,0 +1,148 @@
+"""A branch is one unit's part of the graph. It lasts until the unit, or what it names, changes."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from itertools import compress
+
+import numpy as np
+
+from skill_lsp.graph.graph import GraphSettings, Labels
+from skill_lsp.graph.linking import Linker
+from skill_lsp.graph.spelling import Respelling, respelling
+from skill_lsp.graph.type_labels import TypeLabels
+from skill_lsp.source.arrays import as_array, places_of
+from skill_lsp.source.live.search import Trim
+from skill_lsp.source.syntax import Syntax, Variable
+from skill_lsp.source.types.expressions import Types
+from skill_lsp.source.types.library import CASTS
+from skill_lsp.source.units import Unit
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+
+
+@dataclass(eq=False)
+class Branch:
+    """`labels` and `subtokens` are of the kept nodes. The rest numbers nodes as `syntax` does."""
+
+    syntax: Syntax
+    trim: Trim
+    labels: Labels
+    subtokens: list[tuple[int, tuple[str, ...]]]
+    kept: bytearray
+    is_token: bytes  # of the kept nodes
+    parents: np.ndarray
+    variables: dict[int, Variable]
+    uses: np.ndarray  # [2, variables]: each node, and a number for its variable
+    memo: dict[object, np.ndarray] = field(default_factory=dict)  # its labels in a model's numbers
+
+    @cached_property
+    def extents(self) -> np.ndarray:
+        return as_array(self.syntax.extents)
+
+
+class _Draft:
+    """A unit's nodes while they are changed."""
+
+    def __init__(self, syntax: Syntax) -> None:
+        self._syntax = syntax
+        self.columns = syntax.labels.copy(), syntax.kinds.copy(), syntax.fields.copy()
+        self.parents = syntax.parents.copy()
+        self.kept = bytearray(b"\1") * len(syntax.labels)
+        self._spliced: list[int] = []
+        self._blocks: list[int] = []
+
+    def cut(self, changes: Trim | Respelling) -> None:
+        ends, kept = self._syntax.ends, self.kept
+        for node in changes.dropped:
+            kept[node : ends[node]] = bytes(ends[node] - node)
+        self._spliced += changes.spliced
+
+    def respell(self, changes: Respelling) -> None:
+        self.cut(changes)
+        self._blocks += changes.blocks
+        for column, changed in zip(self.columns, changes.columns, strict=True):
+            for node, label in changed.items():
+                column[node] = label
+
+    def close_up(self) -> None:
+        """Children of spliced nodes move up. So does the child of a block that has only one."""
+        kinds, kept = self.columns[1], self.kept
+        for node in sorted(self._spliced):
+            if kinds[node] == "syntax":  # and not made a token
+                self._splice(node, self._syntax.children(node))
+        sizes = Counter(compress(self.parents, kept)) if self._blocks else {}
+        lone = [(node, kept.index(1, node + 1)) for node in self._blocks if sizes[node] == 1]
+        for node, child in lone:
+            self._splice(node, [child])
+
+    def _splice(self, node: int, children: list[int]) -> None:
+        parents, places = self.parents, self.columns[2]
+        self.kept[node] = 0
+        for child in children:
+            parents[child], places[child] = parents[node], places[node]
+
+
+class Grower:
+    """Makes the branches of one program."""
+
+    def __init__(
+        self, types: Types, linker: Linker, settings: GraphSettings, renamed: Mapping[str, str]
+    ) -> None:
+        self._linker = linker
+        self._settings = settings
+        self._renamed = renamed
+        self._type_labels = TypeLabels(types) if settings.one_spelling else None
+
+    def branch(self, unit: Unit, syntax: Syntax, trim: Trim) -> Branch:
+        draft = _Draft(syntax)
+        draft.cut(trim)
+        if self._type_labels:
+            draft.respell(respelling(unit, syntax))
+            draft.respell(self._type_labels.respelling(unit, syntax))
+        draft.close_up()
+        (text, kinds, places), kept = draft.columns, draft.kept
+        linked = self._linker.variables(unit, syntax)
+        variables = {n: each for n, each in linked.items() if kept[n] and kinds[n] != "type"}
+        names = {each: self._type_name(unit, syntax, each) for each in set(variables.values())}
+        types = [""] * len(text)
+        for node, variable in variables.items():
+            kinds[node], types[node] = variable.kind, names[variable]
+        for node in places_of(text, self._renamed) if self._renamed else ():
+            text[node] = self._renamed[text[node]] if kinds[node] == "identifier" else text[node]
+        text, kinds, places, types = ([*compress(c, kept)] for c in (text, kinds, places, types))
+        labels = Labels(text, kinds, places, types, [""] * len(text))
+        return Branch(
+            syntax,
+            trim,
+            labels,
+            _compound_names(labels, self._settings.verbose),
+            kept,
+            bytes(map("syntax".__ne__, kinds)),
+            as_array(draft.parents),
+            variables,
+            as_array([*variables, *map(id, variables.values())]).reshape(2, -1),
+        )
+
+    def _type_name(self, unit: Unit, syntax: Syntax, variable: Variable) -> str:
+        if self._type_labels is None:
+            return variable.type_name
+        return self._type_labels.of_variable(
+            *self._linker.homes.get(variable, (unit, syntax)), variable
+        )
+
+
+@lru_cache(maxsize=4096)
+def _subtokens(name: str) -> tuple[str, ...]:
+    words = _WORD.findall(name) if name.isidentifier() and name not in CASTS else []
+    return tuple(dict.fromkeys(word.lower() for word in words[:8])) if len(words) > 1 else ()
+
+
+def _compound_names(labels: Labels, of_syntax_too: bool) -> list[tuple[int, tuple[str, ...]]]:
+    """Each with its words. Keywords stay whole."""
+    whole = ("token", "primitive_type") if of_syntax_too else ("token", "primitive_type", "syntax")
+    text, kinds = labels.text, labels.kind
+    compound = {*filter(_subtokens, set(text))}
+    return [(n, _subtokens(text[n])) for n in places_of(text, compound) if kinds[n] not in whole]

@@ -1,0 +1,134 @@
+"""Parses a large namespace or class in parts, so that an edit costs only the function it is in.
+
+The parts are the shell, which is the chunk with its functions' bodies emptied, and each function.
+"""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from skill_lsp.source.arrays import places_of
+from skill_lsp.source.chunks import BEFORE_FUNCTION_BODY, Chunk, joined, parse_chunk
+from skill_lsp.source.declarators import unwrap
+from skill_lsp.source.parser import ChunkParser, count_errors
+from skill_lsp.source.units import Unit
+
+SHORTEST = 1000  # words; a smaller chunk is as quickly parsed whole
+_BRACES = frozenset("{}")
+_AROUND_A_METHOD = b"struct _ { ", b" } ;"
+
+
+class _Shell(NamedTuple):
+    source: bytes
+    chunk: Chunk
+    gaps: list[int]  # the `}` of each emptied body
+
+
+class PartsParser:
+    """For one chunk. Parts that are `known` are not parsed again."""
+
+    def __init__(self, parser: ChunkParser, known: Mapping[bytes, Chunk]) -> None:
+        self._parser = parser
+        self._known = known
+        self._parts: dict[bytes, Chunk] = {}
+        self._seen: Counter[tuple[str, bytes]] = Counter()
+
+    def parse(self, words: list[str]) -> Chunk | None:
+        """None if it has no such parts, or if syntax errors leave their bounds in doubt."""
+        bodies = _inner_bodies(words)
+        # The first shell shows which bodies are not those of units: a lambda's, a nested class's.
+        while bodies:
+            shell = self._shell(words, list(bodies))
+            if shell.chunk.errors:
+                return None
+            ends = {unit.node.end_byte - 1 for unit in shell.chunk.units if unit.is_definition}
+            if ends.issuperset(shell.gaps):
+                return self._filled(shell, list(bodies.values()))
+            pairs = zip(bodies.items(), shell.gaps, strict=True)
+            bodies = dict(body for body, gap in pairs if gap in ends)
+        return None
+
+    def _shell(self, words: list[str], bodies: list[range]) -> _Shell:
+        around = pairwise([range(0), *bodies, range(len(words), 0)])
+        pieces = [joined(words[before.stop : after.start]) for before, after in around]
+        source = b" ".join(pieces)
+        key = b"shell " + source
+        chunk = self._parts[key] = self._known.get(key) or parse_chunk(self._parser, source)
+        return _Shell(source, chunk, list(accumulate(len(piece) + 1 for piece in pieces[:-1])))
+
+    def _filled(self, shell: _Shell, bodies: list[bytes]) -> Chunk | None:
+        whole = Chunk({}, shell.chunk.links, 0, {}, self._parts)
+        numbers = {gap: number for number, gap in enumerate(shell.gaps)}
+        added = [0, *accumulate(len(body) + 1 for body in bodies)]
+        gaps, filled = np.array([[0, *shell.gaps], added]), 0
+        for unit in shell.chunk.units:
+            start, end = unit.node.byte_range
+            if not (unit.is_definition and end - 1 in numbers):
+                whole.units[unit] = 0 if unit.methods else added[filled]
+                whole.gaps.update({unit: gaps} if unit.methods else {})
+                continue
+            part = self._function(unit, b"%s%s }" % (shell.source[start : end - 1], bodies[filled]))
+            if part is None:
+                return None
+            [(function, lead)] = part.units.items()
+            whole.units[function] = offset = start + added[filled] + lead
+            whole.faulty.update(dict.fromkeys(part.faulty, offset))
+            whole.errors += part.errors
+            filled += 1
+        return whole
+
+    def _function(self, emptied: Unit, text: bytes) -> Chunk | None:
+        # Two units must not share what is made of them, even if they read alike.
+        self._seen[emptied.scope, text] += 1
+        key = b"%s %d %s" % (emptied.scope.encode(), self._seen[emptied.scope, text], text)
+        part = self._known.get(key) or self._parse_function(emptied, text)
+        if part is None:
+            return None
+        [(unit, lead)] = part.units.items()
+        if unit.emptied is not emptied:  # the shell was edited, and its class is a new unit
+            unit = replace(
+                emptied, node=unit.node, source=unit.source, memo=unit.memo, emptied=emptied
+            )
+            part = replace(part, units={unit: lead})
+        self._parts[key] = part
+        return part
+
+    def _parse_function(self, emptied: Unit, text: bytes) -> Chunk | None:
+        before, after = _AROUND_A_METHOD if emptied.container else (b"", b"")
+        parsed, root = self._parser.read(before + text + after)
+        extent = len(before), len(before) + len(text)
+        node = root.descendant_for_byte_range(*extent)
+        if not node or node.byte_range != extent or unwrap(node).type != "function_definition":
+            return None
+        errors = count_errors(root)
+        unit = Unit(node, parsed, emptied.scope, emptied.scope)
+        return Chunk({unit: -len(before)}, [], errors, {root: 0} if errors else {})
+
+
+def _inner_bodies(words: list[str]) -> dict[range, bytes]:
+    """What stands between the braces of each function that lies inside other braces."""
+    bodies = {}
+    depth, inside = 0, None
+    for index in places_of(words, _BRACES):
+        if words[index] == "{":
+            if inside is None and _opens_a_body(words, index):
+                inside = depth, index + 1
+            depth += 1
+            continue
+        depth -= 1
+        if inside and inside[0] == depth:
+            # A `using` changes where the function looks up names, which the shell must know.
+            text = joined(words[inside[1] : index]) if depth else b""
+            if text and b"using " not in text and b"namespace " not in text:
+                bodies[range(inside[1], index)] = text
+            inside = None
+    return bodies
+
+
+def _opens_a_body(words: list[str], brace: int) -> bool:
+    has_result = "->" in words[max(brace - 8, 0) : brace]
+    return words[brace - 1] in BEFORE_FUNCTION_BODY or has_result
