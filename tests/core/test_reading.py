@@ -138,7 +138,9 @@ template <class... T> struct A : T... { using T::operator()...; }; enum : int { 
 def test_valid_code_that_the_grammar_lacks_is_parsed(code):
     program = parse_program(f"{code}\n{SOLUTION}")
     assert program.syntax_errors == 0
-    assert all(len(chunk.source) == len(written) for written, chunk in program.chunks.items())
+    assert all(
+        len(u.source) == len(written) for written, c in program.chunks.items() for u in c.units
+    )
 
 
 def test_mending_keeps_literals_and_places():

@@ -73,10 +73,20 @@ async def test_a_solution_that_prints_nothing_yet_has_its_habits(editor):
     ]
 
 
-async def test_habits_come_with_the_first_publication(editor):
+async def test_an_edit_publishes_the_estimate_and_then_the_habits(editor):
     buffer = editor.open(AREAS)
     await buffer.diagnostics()
     buffer.replace("h * w", "w * h")
     await buffer.diagnostics()
-    first = next(each for each in editor.published[buffer.uri] if each.version == buffer.version)
-    assert "w * h" in with_code(first.diagnostics, "int-overflow")[0].message
+    first, second = (p.diagnostics for p in editor.published[buffer.uri] if p.version == 2)
+    assert with_code(first, "estimate") and not with_code(first, "int-overflow")
+    assert "w * h" in with_code(second, "int-overflow")[0].message
+
+
+async def test_a_habit_that_an_edit_did_not_touch_never_flickers(editor):
+    buffer = editor.open(AREAS)
+    await buffer.diagnostics()
+    buffer.change("// areas\n" + buffer.text)
+    await buffer.diagnostics()
+    marks = [with_code(p.diagnostics, "int-overflow") for p in editor.published[buffer.uri][1:]]
+    assert [[buffer.covered(each.range) for each in found] for found in marks] == [["h * w"]] * 2

@@ -11,7 +11,8 @@ from typing import TypeVar
 
 from skill_lsp.batch.walk import Solution
 from skill_lsp.graph.builder import counted_code, join_units
-from skill_lsp.skill.estimator import Analysis, Estimator, assess, encode
+from skill_lsp.skill.estimator import Analysis, Encoded, Estimator, assess, encode, explained
+from skill_lsp.skill.model import SkillModel
 from skill_lsp.skill.results import Assessment
 from skill_lsp.source.chunks import Chunk
 from skill_lsp.source.files import decode_source, read_source
@@ -35,7 +36,7 @@ def analyse_in_groups(
         programs = _each(partial(_parse, known), codes)
         counted = _each(partial(counted_code, settings=model.settings), programs)
         encoded = _each(partial(encode, model), _each(join_units, counted))
-        analyses = _each(partial(assess, model, explain), encoded)
+        analyses = _each(partial(_assess, model, explain), encoded)
         known.clear()
         for analysis in analyses:
             known |= analysis.program.chunks if analysis.program else {}
@@ -68,6 +69,11 @@ def _parse(known: dict[bytes, Chunk], code: Preprocessed) -> Program:
     program = parse_code(code, known)
     known |= program.chunks
     return program
+
+
+def _assess(model: SkillModel, explain: bool, encoded: Encoded) -> Analysis:
+    analysis = assess(model, encoded)
+    return explained(model, analysis) if explain else analysis
 
 
 def _attempt(stage: Callable[[Given], Made | Analysis], file: Given | Analysis) -> Made | Analysis:

@@ -150,16 +150,18 @@ def _branches(counted: CountedCode) -> dict[Unit, Branch]:
     if sum(len(syntax.labels) for syntax in syntaxes.values()) > limits.GRAPH_NODES:
         raise SourceError(f"the program's graph has more than {limits.GRAPH_NODES:,} nodes")
     linker = Linker(types.symbols, syntaxes)
-    grower, basis = Grower(types, linker, settings, renamed), (linker.exports, renamed)
-    earlier_basis, earlier = program.lasting.get(settings, (None, {}))
-    known: dict[Unit, Branch] = earlier if earlier_basis == basis else {}
-    branches = {
-        unit: known[unit]
-        if unit in known and known[unit].trim == trim
-        else grower.branch(unit, syntaxes[unit], trim)
-        for unit, trim in trims.items()
-    }
-    program.lasting[settings] = basis, branches
+    grower = Grower(types, linker, settings, renamed)
+    exports, was_renamed, known = program.lasting.get(settings, (linker.exports, renamed, {}))
+    # A function may declare a class, whose members other units then name.
+    changed = {name for (_, name), _ in exports.items() ^ linker.exports.items()}
+    changed.update(name for name, _ in was_renamed.items() ^ renamed.items())
+    branches = {}
+    for unit, trim in trims.items():
+        branch = known.get(unit)
+        if not branch or branch.trim != trim or (changed and changed & branch.syntax.uses.keys()):
+            branch = grower.branch(unit, syntaxes[unit], trim)
+        branches[unit] = branch
+    program.lasting[settings] = linker.exports, renamed, branches
     return branches
 
 
@@ -197,7 +199,8 @@ def _last_lexical_uses(
     uses = tokens[named[tokens].nonzero()[0]]
     uses = uses[named[uses].argsort(kind="stable")]
     pairs = np.array([uses[1:], uses[:-1]]).compress(named[uses[1:]] == named[uses[:-1]], axis=1)
-    return pairs.take(pairs[0].argsort(), axis=1)
+    edges: np.ndarray = pairs.take(pairs[0].argsort(), axis=1)
+    return edges
 
 
 def _add_subtokens(labels: Labels, branches: list[Branch], first_nodes: list[int]) -> np.ndarray:

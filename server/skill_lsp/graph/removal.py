@@ -1,12 +1,10 @@
 """The graph that a program would have if some of its code were deleted."""
 
 from functools import cached_property
-from itertools import compress
 
 import numpy as np
 
 from skill_lsp.graph.builder import SourceGraph
-from skill_lsp.graph.graph import Labels, ProgramGraph
 
 
 class Removal:
@@ -29,17 +27,20 @@ class Removal:
         removed[order[depths.cumsum()[:-1] > 0]] = True
         return removed
 
-    def graph(self, removed: np.ndarray) -> ProgramGraph:
-        """Chains of tokens and of uses close over the gap, and children move up."""
+    def rest(self, removed: np.ndarray) -> tuple[np.ndarray, tuple[np.ndarray, ...]]:
+        """The nodes that stay, and their edges in new numbers.
+
+        Chains of tokens and of uses close over the gap, and children move up.
+        """
         whole = self._source.graph
         children, tokens, uses, subtokens = whole.edges
-        kept = np.append(~removed, np.zeros(len(whole) - len(removed), bool))
-        subtokens = subtokens[:, kept[subtokens[0]]]
-        kept[subtokens[1]] = True
+        kept = np.zeros(len(whole) + 1, bool)  # the last stands for nowhere
+        kept[: len(removed)] = ~removed
+        subtokens = subtokens.compress(kept[subtokens[0]], axis=1)
+        kept[subtokens[1]] = kept[-1] = True
         edges = _bridged(children[::-1], kept)[::-1], _bridged(tokens, kept), _bridged(uses, kept)
-        numbers, flags = kept.cumsum() - 1, kept.tolist()
-        labels = Labels(*([*compress(column, flags)] for column in whole.labels))
-        return ProgramGraph(labels, tuple(numbers[each] for each in (*edges, subtokens)))
+        numbers = kept.cumsum() - 1
+        return kept[:-1].nonzero()[0], tuple(numbers[each] for each in (*edges, subtokens))
 
     @cached_property
     def _by_start(self) -> np.ndarray:
@@ -57,11 +58,12 @@ class Removal:
 
 def _bridged(edges: np.ndarray, kept: np.ndarray) -> np.ndarray:
     """Each node has at most one of these edges. Those into a gap go on to its far side."""
-    nowhere = len(kept)
-    onward = np.full(nowhere + 1, nowhere)
-    onward[edges[0]] = edges[1]
-    is_end = np.append(kept, True)
-    while len(open_ended := np.flatnonzero(~is_end[onward])):  # doubles the distance each time
-        onward[open_ended] = onward[onward[open_ended]]
-    sources = edges[0][kept[edges[0]] & (onward[edges[0]] < nowhere)]
-    return np.array([sources, onward[sources]])
+    sources, targets = edges.compress(kept[edges[0]], axis=1)
+    nowhere = len(kept) - 1
+    if not kept[targets].all():
+        onward = np.full(nowhere + 1, nowhere)
+        onward[edges[0]] = edges[1]
+        while len(open_ended := (~kept[onward]).nonzero()[0]):  # doubles the distance each time
+            onward[open_ended] = onward[onward[open_ended]]
+        targets = onward[sources]
+    return np.array([sources, targets]).compress(targets < nowhere, axis=1)

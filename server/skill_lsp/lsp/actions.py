@@ -80,7 +80,7 @@ def _commands(view: View, extent: Json, commands: Commands) -> Iterator[Json]:
 def _quick_fixes(view: View, extent: Json, _: Commands) -> Iterator[Json]:
     """Only for the very text that was analysed: any edit may have made a fix unsafe."""
     document = view.document
-    if view.snapshot.document.text != document.text:
+    if view.marked.document.text != document.text:
         return
     for hit, diagnostic in marked_habits(view):
         mark = diagnostic["range"]

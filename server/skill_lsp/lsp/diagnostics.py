@@ -77,14 +77,14 @@ def _habits(view: View) -> Iterator[Json]:
 
 def marked_habits(view: View) -> Iterator[tuple[Hit, Json]]:
     severity = view.settings.habit_severity
-    for hit in view.snapshot.habits if severity != "off" else ():
-        if extent := view.range(hit.span, view.snapshot):
+    for hit in view.marked.habits if severity != "off" else ():
+        if extent := view.range(hit.span, view.marked):
             yield hit, _diagnostic(hit.id, severity, extent, hit.text)
 
 
 def _memory(view: View) -> Iterator[Json]:
-    memory, limit = view.snapshot.memory, view.memory_limit_mb
-    program = view.snapshot.analysis.program
+    memory, limit = view.marked.memory, view.memory_limit_mb
+    program = view.marked.analysis.program
     stack_mb = program.code.judge.stack_mb if program else None
     if array := memory.culprit(limit):
         size, total = format_size(array.size_bytes or 0), format_size(memory.total_bytes)
@@ -93,7 +93,7 @@ def _memory(view: View) -> Iterator[Json]:
     elif stack_mb and (array := memory.too_large_for_stack(stack_mb)):
         size = format_size(array.size_bytes or 0)
         message = f"`{array.name}` takes {size}: over the stack of {stack_mb} MB. Make it global"
-    if array and (extent := view.range(view.snapshot.array_names[array], view.snapshot)):
+    if array and (extent := view.range(view.marked.array_names[array], view.marked)):
         yield _diagnostic("memory", "warning", extent, message)
 
 

@@ -45,7 +45,7 @@ class _Hover:
 
     def __init__(self, view: View, offset: int, markup: Markup) -> None:
         self._view, self._offset, self._markup = view, offset, markup
-        self._snapshot = view.explained or view.snapshot
+        self._snapshot = view.explained or view.marked
         self._explanation = self._snapshot.analysis.explanation
 
     def paragraphs(self) -> Iterator[tuple[Span, str]]:

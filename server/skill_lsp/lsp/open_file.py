@@ -34,6 +34,7 @@ class OpenFile:
     waiting: list[Question] = field(default_factory=list)
     # Only the analysis thread writes the rest.
     snapshot: Snapshot | None = None
+    marked: Snapshot | None = None
     explained: Snapshot | None = None
     is_held: bool = False
     newest: Snapshot | None = None  # even while an older one is held
@@ -47,12 +48,20 @@ class OpenFile:
     def judge(self, settings: Settings) -> Judge:
         return judge_named(self.stated.judge or settings.judge)
 
+    def show(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        if not snapshot.lacks_marks:
+            self.marked = snapshot
+        if not snapshot.lacks_evidence:
+            self.explained = snapshot if snapshot.estimate else None
+
     def view(self, settings: Settings) -> View:
         assert self.snapshot is not None
         memory_mb = memory_limit_mb(self.stated, settings)
         return View(
             self.document,
             self.snapshot,
+            self.marked or self.snapshot,
             self.explained,
             settings,
             memory_mb,

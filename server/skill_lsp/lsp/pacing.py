@@ -1,8 +1,9 @@
 """What happens to an open file once a version of it has been analysed.
 
 While a small edit has broken the syntax the last good estimate is held, until the file is whole
-again or left alone. An overtaken version is not published. The estimate goes out first, and its
-evidence straight after, or in a large file at the next pause.
+again or left alone. An overtaken version is not published. The estimate goes out first, and the
+marks for habits and arrays straight after. The evidence comes with those, or in a large file at
+the next pause.
 """
 
 from typing import NamedTuple
@@ -26,6 +27,7 @@ def plan(
     is_half_typed: bool = False,
     is_overtaken: bool = False,
     is_revisit: bool = False,
+    lacks_marks: bool = False,
     lacks_evidence: bool = False,
     is_large: bool = False,
     cost_seconds: float = 0.0,
@@ -37,6 +39,7 @@ def plan(
         return Plan(holds, publishes=False, answers=False, rest=rest)
     if holds:
         return Plan(holds, revisit_after=HOLD_SECONDS)
-    if lacks_evidence:
-        return Plan(answers=False, revisit_after=EVIDENCE_PAUSE_SECONDS if is_large else 0)
+    if lacks_marks or lacks_evidence:
+        pauses = is_large and not lacks_marks
+        return Plan(answers=False, revisit_after=EVIDENCE_PAUSE_SECONDS if pauses else 0)
     return Plan()

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -14,10 +14,11 @@ from skill_lsp.lsp.document import Document
 from skill_lsp.lsp.last_run import LastRun
 from skill_lsp.lsp.settings import Settings
 from skill_lsp.runtime import ModelError
-from skill_lsp.skill.estimator import Analysis
+from skill_lsp.skill.estimator import Analysis, explained
 from skill_lsp.skill.explanation import Reasons
+from skill_lsp.skill.model import SkillModel
 from skill_lsp.skill.results import Assessment, Estimate
-from skill_lsp.source.judges import DEFAULT_JUDGE, Judge
+from skill_lsp.source.judges import Judge
 from skill_lsp.source.limits import SourceError
 from skill_lsp.source.text import Span
 from skill_lsp.static_memory.arrays import static_memory
@@ -37,9 +38,12 @@ class Snapshot:
     document: Document
     analysis: Analysis
     main: Span | None = None
+    model: SkillModel | None = None  # that made the analysis
+    # The marks and then the evidence are added once the estimate is out.
+    lacks_marks: bool = False
     memory: StaticMemory = _NO_ARRAYS
-    reasons: Reasons = _NO_REASONS
     habits: Sequence[Hit] = ()
+    reasons: Reasons = _NO_REASONS
 
     @property
     def estimate(self) -> Estimate | None:
@@ -85,29 +89,50 @@ def _is_starting_a_statement(document: Document) -> bool:
 
 
 def take_snapshot(
-    document: Document,
-    configuration: Configuration,
-    previous: Snapshot | None,
-    explain: bool,
-    judge: Judge = DEFAULT_JUDGE,
+    document: Document, configuration: Configuration, previous: Snapshot | None, judge: Judge
 ) -> Snapshot:
-    """Never raises: whatever goes wrong becomes the reason why there is no estimate."""
-    text, settings = document.text, configuration.settings
+    """Only as far as the estimate."""
     try:
         program = previous.analysis.program if previous else None
         estimator = configuration.analyser().estimator
-        analysis = estimator.analyse(text, program, explain, judge)
+        analysis = estimator.analyse(document.text, program, judge=judge)
         if analysis.source is None:
             return Snapshot(document, analysis)
-        explanation = analysis.explanation
-        habits = find_habits(analysis.source, settings.ignored_habits)
-        reasons = explanation.reasons(settings.findings, habits) if explanation else _NO_REASONS
-        live = None if estimator.model.settings.whole_file else analysis.source.units
-        memory = static_memory(analysis.source.program, previous.memory if previous else None, live)
-        return Snapshot(document, analysis, analysis.source.main_name(), memory, reasons, habits)
-    except (ModelError, SourceError) as error:
-        reason = str(error)
-    except Exception:
+        main = analysis.source.main_name()
+        return Snapshot(document, analysis, main, estimator.model, lacks_marks=True)
+    except Exception as error:
+        return _failed(document, error)
+
+
+def with_marks(snapshot: Snapshot, settings: Settings, earlier: Snapshot | None) -> Snapshot:
+    source = snapshot.analysis.source
+    if not (source and snapshot.lacks_marks):
+        return snapshot
+    try:
+        habits = find_habits(source, settings.ignored_habits)
+        live = None if source.settings.whole_file else source.units
+        memory = static_memory(source.program, earlier.memory if earlier else None, live)
+        return replace(snapshot, lacks_marks=False, memory=memory, habits=habits)
+    except Exception as error:
+        return _failed(snapshot.document, error)
+
+
+def with_evidence(snapshot: Snapshot, settings: Settings) -> Snapshot:
+    if not (snapshot.model and snapshot.lacks_evidence):
+        return snapshot
+    try:
+        analysis = explained(snapshot.model, snapshot.analysis)
+        assert analysis.explanation
+        reasons = analysis.explanation.reasons(settings.findings, snapshot.habits)
+        return replace(snapshot, analysis=analysis, reasons=reasons)
+    except Exception as error:
+        return _failed(snapshot.document, error)
+
+
+def _failed(document: Document, error: Exception) -> Snapshot:
+    """Whatever goes wrong becomes the reason why there is no estimate."""
+    reason = str(error)
+    if not isinstance(error, ModelError | SourceError):
         log.exception("Analysing %s failed", document.uri)
         reason = "the analysis failed; the server's log has the details"
     return Snapshot(document, Analysis(Assessment("error", reason)))
@@ -115,10 +140,11 @@ def take_snapshot(
 
 @dataclass(frozen=True)
 class View:
-    """All that a feature reads. Either snapshot may be of an earlier version than `document`."""
+    """All that a feature reads. Each snapshot may be of an earlier version than `document`."""
 
     document: Document
     snapshot: Snapshot
+    marked: Snapshot  # the newest with habits and array sizes
     explained: Snapshot | None  # the newest with evidence
     settings: Settings
     memory_limit_mb: int

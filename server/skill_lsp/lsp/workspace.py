@@ -23,7 +23,7 @@ from skill_lsp.lsp.pacing import plan
 from skill_lsp.lsp.problem_limits import known_limits
 from skill_lsp.lsp.publisher import Publisher
 from skill_lsp.lsp.scheduler import Scheduler
-from skill_lsp.lsp.snapshot import View, take_snapshot
+from skill_lsp.lsp.snapshot import Snapshot, View, take_snapshot, with_evidence, with_marks
 from skill_lsp.source.text import LineIndex
 
 _RELEASE_SECONDS = 1.0
@@ -132,14 +132,9 @@ class Workspace:
     def _invalidate(self, file: OpenFile, *, is_edit: bool = False) -> None:
         with self._lock:
             file.turn += 1
-            # An editor that pulls gets one answer, so that answer must be whole.
-            explain = self._editor.pulls or not (file.is_large or is_edit)
-            self._scheduler.submit(file, partial(self._analyse, file, file.turn, explain=explain))
-            self._scheduler.submit("collect", collect_young_garbage)
+            self._scheduler.submit(file, partial(self._analyse, file, file.turn, is_edit))
 
-    def _analyse(
-        self, file: OpenFile, turn: int, *, explain: bool, is_revisit: bool = False
-    ) -> None:
+    def _analyse(self, file: OpenFile, turn: int, is_edit: bool) -> None:
         started = thread_time()
         with self._lock:
             if turn != file.turn:
@@ -148,34 +143,55 @@ class Workspace:
         if not file.has_read_limit:
             file.has_read_limit = True
             file.stated = known_limits(document)
-        _outdated = file.snapshot, file.newest  # freed only after the publication
         judge = file.judge(self._configuration.settings)
-        snapshot = take_snapshot(document, self._configuration, file.newest, explain, judge)
-        file.newest = snapshot
+        snapshot = take_snapshot(document, self._configuration, file.newest, judge)
+        self._settle(file, turn, snapshot if is_edit else self._advanced(file, snapshot), started)
 
+    def _revisit(self, file: OpenFile, turn: int, snapshot: Snapshot) -> None:
+        if turn == file.turn:
+            started = thread_time()
+            self._settle(file, turn, self._advanced(file, snapshot), started, is_revisit=True)
+
+    def _advanced(self, file: OpenFile, snapshot: Snapshot) -> Snapshot:
+        """With its marks and evidence; in a large file, with the next of the two."""
+        settings = self._configuration.settings
+        marked = with_marks(snapshot, settings, file.marked)
+        waits = snapshot.lacks_marks and self._waits_for_a_pause(file)
+        return marked if waits else with_evidence(marked, settings)
+
+    def _waits_for_a_pause(self, file: OpenFile) -> bool:
+        # An editor that pulls gets one answer, which has to be whole.
+        return file.is_large and not self._editor.pulls
+
+    def _settle(
+        self, file: OpenFile, turn: int, snapshot: Snapshot, start: float, is_revisit: bool = False
+    ) -> None:
+        _outdated = file.snapshot, file.newest, file.marked, file.explained  # freed afterwards
+        file.newest = snapshot
         with self._lock:
-            if self._files.get(document.uri) is not file:
+            if self._files.get(snapshot.document.uri) is not file:
                 return
             step = plan(
                 is_half_typed=bool(file.snapshot and file.snapshot.outlasts(snapshot)),
                 is_overtaken=turn != file.turn,
                 is_revisit=is_revisit,
+                lacks_marks=snapshot.lacks_marks,
                 lacks_evidence=snapshot.lacks_evidence,
-                is_large=file.is_large,
-                cost_seconds=thread_time() - started,
+                is_large=self._waits_for_a_pause(file),
+                cost_seconds=thread_time() - start,
             )
             file.is_held = step.holds
             if not step.holds:
-                file.snapshot = snapshot
-                if not snapshot.lacks_evidence:
-                    file.explained = snapshot if snapshot.estimate else None
+                file.show(snapshot)
             if step.rest:
                 self._scheduler.postpone(file, step.rest)
             if step.publishes:
                 self._report(file, step.answers)
             if step.revisit_after is not None:
-                revisit = partial(self._analyse, file, turn, explain=True, is_revisit=True)
+                revisit = partial(self._revisit, file, turn, snapshot)
                 self._scheduler.follow_up(file, revisit, step.revisit_after)
+            self._scheduler.drop("collect")
+            self._scheduler.submit("collect", collect_young_garbage)
 
     def _report(self, file: OpenFile, is_complete: bool) -> None:
         view, document = self._view(file), file.document

@@ -1,7 +1,7 @@
 """Text to estimate: the entry point for the editor, the command line and the Python API."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -47,6 +47,7 @@ class Analysis:
     assessment: Assessment
     source: SourceGraph | None = None  # None after an error
     outputs: np.ndarray | None = None  # None without an estimate
+    feed: Feed | None = None  # likewise
     explanation: "Explanation | None" = None  # with an estimate, if it was asked for
 
     @property
@@ -68,20 +69,25 @@ def encode(model: SkillModel, source: SourceGraph) -> Encoded | Analysis:
     """The graph in the model's numbers, or the analysis of a file that gets no estimate."""
     if reason := reason_to_abstain(source):
         return Analysis(Assessment("abstained", reason), source)
-    return Encoded(source, model.feed(source.graph))
+    return Encoded(source, model.feed_source(source))
 
 
-def assess(model: SkillModel, explain: bool, encoded: Encoded) -> Analysis:
-    source, feed = encoded
-    outputs, points = model.attribute(feed) if explain else (model.predict(feed), None)
-    estimate = model.calibration.estimate(outputs[None])
-    explanation = None
-    if points:
-        from skill_lsp.skill.explanation import Explanation  # A plain `check` need not load these.
-        from skill_lsp.skill.prices import Prices
+def assess(model: SkillModel, encoded: Encoded) -> Analysis:
+    outputs = model.predict(encoded.feed)
+    assessment = Assessment("ok", None, model.calibration.estimate(outputs[None]))
+    return Analysis(assessment, encoded.source, outputs, encoded.feed)
 
-        explanation = Explanation(source, points, Prices(model, source, estimate.rating))
-    return Analysis(Assessment("ok", None, estimate), source, outputs, explanation)
+
+def explained(model: SkillModel, analysis: Analysis) -> Analysis:
+    """With an explanation, if it has an estimate."""
+    source, feed, estimate = analysis.source, analysis.feed, analysis.assessment.estimate
+    if not (source and feed and estimate):
+        return analysis
+    from skill_lsp.skill.explanation import Explanation  # A plain `check` need not load these.
+    from skill_lsp.skill.prices import Prices
+
+    prices = Prices(model, source, feed, estimate.rating)
+    return replace(analysis, explanation=Explanation(source, model.attribute(feed)[1], prices))
 
 
 class Estimator:
@@ -106,7 +112,8 @@ class Estimator:
         except SourceError as error:
             return Analysis(Assessment("error", str(error)))
         encoded = encode(self.model, source)
-        return encoded if isinstance(encoded, Analysis) else assess(self.model, explain, encoded)
+        analysis = encoded if isinstance(encoded, Analysis) else assess(self.model, encoded)
+        return explained(self.model, analysis) if explain else analysis
 
     def preprocess(
         self, text: str, earlier: Preprocessed | None = None, judge: Judge = DEFAULT_JUDGE

@@ -2,12 +2,14 @@
 
 import json
 from base64 import b64decode
+from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from skill_lsp.graph.builder import SourceGraph
 from skill_lsp.graph.graph import GRAPH_FORMAT, RELATIONS, GraphSettings, ProgramGraph
 from skill_lsp.graph.messages import Messages, messages
 from skill_lsp.runtime import ModelError, bundled_model, open_session, read_model
@@ -59,7 +61,22 @@ class SkillModel:
         self._slopes[0, self._places] = self.calibration.slopes()
 
     def feed(self, graph: ProgramGraph) -> Feed:
-        labels, passed = self.vocabulary.encode(graph.labels), messages(graph.edges)
+        return self.feed_numbers(self.vocabulary.encode(graph.labels), graph.edges)
+
+    def feed_source(self, source: SourceGraph) -> Feed:
+        """As `feed`, but the labels of each branch are looked up only once."""
+        vocabulary, branches = self.vocabulary, source.branches.values()
+        if not source.settings.one_spelling:  # the names of macros are not the branches'
+            return self.feed(source.graph)
+        for branch in branches:
+            if vocabulary not in branch.memo:
+                branch.memo[vocabulary] = vocabulary.encode(branch.labels)
+        subtokens = vocabulary.encode([c[source.first_nodes[-1] :] for c in source.graph.labels])
+        labels = np.concatenate([*(b.memo[vocabulary] for b in branches), subtokens], axis=1)
+        return self.feed_numbers(labels, source.graph.edges)
+
+    def feed_numbers(self, labels: np.ndarray, edges: Sequence[np.ndarray]) -> Feed:
+        passed = messages(edges)
         inputs = {
             "labels": labels,
             "targets": passed.targets[:, None],
@@ -74,7 +91,7 @@ class SkillModel:
             inputs["outboxes"] = passed.outboxes
         keys = None
         if len(self.vocabulary.patterns):
-            keys = pattern_keys(self.vocabulary, labels, graph.edges)
+            keys = pattern_keys(self.vocabulary, labels, edges)
             inputs["patterns"] = known_patterns(self.vocabulary, keys)
         return Feed(inputs, passed, keys)
 

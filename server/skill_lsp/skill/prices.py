@@ -4,14 +4,15 @@ import numpy as np
 
 from skill_lsp.graph.builder import SourceGraph
 from skill_lsp.graph.removal import Removal
-from skill_lsp.skill.model import SkillModel
+from skill_lsp.skill.model import Feed, SkillModel
 
 
 class Prices:
     """Each price runs the network once more. Masks are over the units' nodes."""
 
-    def __init__(self, model: SkillModel, source: SourceGraph, rating: int) -> None:
+    def __init__(self, model: SkillModel, source: SourceGraph, feed: Feed, rating: int) -> None:
         self._model = model
+        self._labels = feed.inputs["labels"]
         self.removal = Removal(source)
         self.rating = rating
         self._known: dict[bytes, int] = {}
@@ -20,9 +21,11 @@ class Prices:
         """With whatever else would then no longer count."""
         key = np.packbits(code).tobytes()
         if key not in self._known:
-            graph = self.removal.graph(self.removal.with_idle(code))
-            if not all(edges.size for edges in graph.edges[:2]):  # nothing is left
+            nodes, edges = self.removal.rest(self.removal.with_idle(code))
+            if not (edges[0].size and edges[1].size):  # nothing is left
                 return 0
-            outputs = self._model.predict(self._model.feed(graph))
+            outputs = self._model.predict(
+                self._model.feed_numbers(self._labels.take(nodes, 1), edges)
+            )
             self._known[key] = self.rating - self._model.calibration.estimate(outputs[None]).rating
         return self._known[key]

@@ -1,6 +1,9 @@
 """Runs tree-sitter on a chunk of words."""
 
 import time
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
 
 import tree_sitter_cpp
 from tree_sitter import Language, Node, Parser, Tree
@@ -8,6 +11,7 @@ from tree_sitter import Language, Node, Parser, Tree
 from skill_lsp.source import limits
 from skill_lsp.source.limits import SourceError
 from skill_lsp.source.mending import mended
+from skill_lsp.source.text import difference
 
 _CPP = Language(tree_sitter_cpp.language())
 _ERROR_KIND = 0xFFFF
@@ -33,12 +37,20 @@ def count_errors(root: Node) -> int:
     return errors
 
 
-class ChunkParser:
-    """For one file. Error recovery can take quadratic time on garbage, hence the deadline."""
+class Parsed(NamedTuple):
+    source: bytes
+    tree: Tree
 
-    def __init__(self) -> None:
+
+class ChunkParser:
+    """For one version of a file. Error recovery can take quadratic time, hence the deadline."""
+
+    def __init__(self, earlier: Parsed | None = None) -> None:
         self._parser = Parser(_CPP)
         self._seconds_left = limits.PARSE_SECONDS
+        self._earlier = earlier
+        # The last chunk that parsed without errors. The next edit is most likely in it again.
+        self.latest = earlier
 
     def read(self, chunk: bytes) -> tuple[bytes, Node]:
         """The chunk's tree, and its text as that was parsed: mended, but of the same length."""
@@ -53,22 +65,45 @@ class ChunkParser:
         # The grammar wants these brackets together; the length, and so every offset, stays.
         chunk = chunk.replace(b"operator ( )", b"operator  ()")
         chunk = chunk.replace(b"operator [ ]", b"operator  []")
+        edited = self._edited(chunk)
+        tree = self._timed(chunk, edited)
+        if edited and tree.root_node.has_error:  # recovery must not depend on earlier versions
+            tree = self._timed(chunk, None)
+        if not tree.root_node.has_error:
+            self.latest = Parsed(chunk, tree)
+        return tree
+
+    def _edited(self, chunk: bytes) -> Tree | None:
+        """The earlier tree, if most of it can be used again."""
+        if self._earlier is None:
+            return None
+        start, removed, inserted = difference(self._earlier.source, chunk)
+        if 2 * (removed + inserted) > len(chunk) or b"\n" in chunk or b"\n" in self._earlier.source:
+            return None
+        places = start, start + removed, start + inserted
+        tree = self._earlier.tree.copy()
+        tree.edit(*places, (0, places[0]), (0, places[1]), (0, places[2]))
+        return tree
+
+    def _timed(self, chunk: bytes, edited: Tree | None) -> Tree:
         # Processor time, so that a busy machine refuses nothing more than an idle one.
         deadline = time.thread_time() + self._seconds_left
         if self._seconds_left < 0:
             raise SourceError(_HOPELESS)
-        # A deadline needs a read callback, which then slows every look at a node's text.
-        is_short = len(chunk) <= _READ_SIZE
-        tree = self._parser.parse(chunk) if is_short else self._parse_by(deadline, chunk)
+        parse: Callable[..., Tree] = self._parser.parse
+        parse = partial(parse, old_tree=edited) if edited else parse
+        tree = parse(chunk) if len(chunk) <= _READ_SIZE else self._parse_by(deadline, parse, chunk)
         if tree.root_node.has_error:
             self._seconds_left = deadline - time.thread_time()
         return tree
 
-    def _parse_by(self, deadline: float, chunk: bytes) -> Tree:
+    def _parse_by(self, deadline: float, parse: Callable[..., Tree], chunk: bytes) -> Tree:
         try:
-            return self._parser.parse(
+            tree = parse(
                 lambda start, _: chunk[start : start + _READ_SIZE],
                 progress_callback=lambda _, has_error: has_error and time.thread_time() > deadline,
             )
         except ValueError:
             raise SourceError(_HOPELESS) from None
+        # A deadline needs the read callback, which would then slow every look at a node's text.
+        return tree if tree.root_node.has_error else self._parser.parse(chunk, tree)

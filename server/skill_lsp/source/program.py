@@ -1,7 +1,7 @@
 """A parsed file."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any
 
@@ -13,7 +13,7 @@ from skill_lsp.source.arrays import positions
 from skill_lsp.source.chunks import Chunk, joined, parse_chunk, split_chunks
 from skill_lsp.source.flatten import flatten
 from skill_lsp.source.judges import DEFAULT_JUDGE, Judge
-from skill_lsp.source.parser import ChunkParser
+from skill_lsp.source.parser import ChunkParser, Parsed
 from skill_lsp.source.preprocessed import Preprocessed
 from skill_lsp.source.preprocessor import preprocess
 from skill_lsp.source.syntax import Syntax
@@ -21,18 +21,20 @@ from skill_lsp.source.text import Span
 from skill_lsp.source.units import ScopeLink, Unit
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Program:
     """Bytes are those of all the words, joined by single spaces, unless they are a unit's own."""
 
     code: Preprocessed
-    chunks: dict[bytes, Chunk]
-    placed: dict[Unit, int]  # every unit in order, with the byte where its parse tree starts
+    chunks: dict[bytes, Chunk] = field(default_factory=dict)
+    # Every unit in order, with the byte where its parse tree starts.
+    placed: dict[Unit, int] = field(default_factory=dict)
     # For a class whose tree lacks its methods' bodies: its own bytes, and what to add from each on.
-    gaps: dict[Unit, np.ndarray]
-    faulty: dict[Node, int]  # the roots of the trees with errors, each with its byte
+    gaps: dict[Unit, np.ndarray] = field(default_factory=dict)
+    faulty: dict[Node, int] = field(default_factory=dict)  # roots of trees with errors, likewise
     # What later passes made, by the pass. The next version inherits it if `declarations` are equal.
-    lasting: dict[object, Any]
+    lasting: dict[object, Any] = field(default_factory=dict)
+    last_parsed: Parsed | None = None
 
     @property
     def text(self) -> str:
@@ -68,7 +70,8 @@ class Program:
         if unit in self.gaps:
             starts, added = self.gaps[unit]
             own_bytes = own_bytes + added[starts.searchsorted(own_bytes, "right") - 1]
-        return own_bytes + self.placed[unit]
+        located: np.ndarray = own_bytes + self.placed[unit]
+        return located
 
     @cached_property
     def _spaces(self) -> np.ndarray:
@@ -122,15 +125,19 @@ def parse_program(
 
 
 def parse_version(code: Preprocessed, previous: Program | None) -> Program:
-    program = parse_code(code, previous.chunks if previous else {})
-    if previous and previous.declarations == program.declarations:
+    if previous is None:
+        return parse_code(code, {})
+    program = parse_code(code, previous.chunks, previous.last_parsed)
+    if previous.declarations == program.declarations:
         program.lasting.update(previous.lasting)
     return program
 
 
-def parse_code(code: Preprocessed, known: Mapping[bytes, Chunk]) -> Program:
+def parse_code(
+    code: Preprocessed, known: Mapping[bytes, Chunk], last_parsed: Parsed | None = None
+) -> Program:
     """Only the chunks that are not `known` are parsed."""
-    parser, program = ChunkParser(), Program(code, {}, {}, {}, {}, {})
+    parser, program = ChunkParser(last_parsed), Program(code)
     parts = cache(lambda: {key: part for c in known.values() for key, part in c.parts.items()})
     offset = 0
     for words in split_chunks(code.words):
@@ -146,4 +153,5 @@ def parse_code(code: Preprocessed, known: Mapping[bytes, Chunk]) -> Program:
                 program.faulty[root] = offset + start
             program.gaps.update(chunk.gaps)
         offset += len(source) + 1
+    program.last_parsed = parser.latest
     return program

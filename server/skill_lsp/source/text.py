@@ -1,7 +1,7 @@
 """Places in the user's text: character offsets, and the lines and columns that editors count."""
 
 from bisect import bisect_left, bisect_right
-from typing import Literal, NamedTuple
+from typing import AnyStr, Literal, NamedTuple
 
 from skill_lsp.source.arrays import positions
 
@@ -35,14 +35,14 @@ class Edit(NamedTuple):
     inserted: int
 
 
-def difference(old: str, new: str, offset: int = 0) -> Edit:
+def difference(old: AnyStr, new: AnyStr, offset: int = 0) -> Edit:
     """The smallest single edit between two texts that start at `offset`."""
     head = _common_prefix(old, new)
     tail = _common_prefix(old[head:][::-1], new[head:][::-1])
     return Edit(offset + head, len(old) - head - tail, len(new) - head - tail)
 
 
-def _common_prefix(one: str, other: str) -> int:
+def _common_prefix(one: AnyStr, other: AnyStr) -> int:
     lengths = range(1, min(len(one), len(other)) + 1)
     return bisect_left(lengths, True, key=lambda length: not one.startswith(other[:length]))
 
