@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from itertools import compress
+from itertools import chain, compress
+from operator import attrgetter
 
 import numpy as np
 
@@ -40,7 +41,9 @@ class Branch:
 
     @cached_property
     def extents(self) -> np.ndarray:
-        return as_array(self.syntax.extents)
+        """[kept nodes, 2], in the unit's own bytes."""
+        kept = compress(self.syntax.parsed, self.kept)
+        return as_array([*chain.from_iterable(map(attrgetter("byte_range"), kept))]).reshape(-1, 2)
 
 
 class _Draft:
@@ -114,13 +117,14 @@ class Grower:
             text[node] = self._renamed[text[node]] if kinds[node] == "identifier" else text[node]
         text, kinds, places, types = ([*compress(c, kept)] for c in (text, kinds, places, types))
         labels = Labels(text, kinds, places, types, [""] * len(text))
+        is_token = bytes([kind != "syntax" for kind in kinds])
         return Branch(
             syntax,
             trim,
             labels,
-            _compound_names(labels, self._settings.verbose),
+            _compound_names(labels, b"\1" * len(text) if self._settings.verbose else is_token),
             kept,
-            bytes(map("syntax".__ne__, kinds)),
+            is_token,
             as_array(draft.parents),
             variables,
             as_array([*variables, *map(id, variables.values())]).reshape(2, -1),
@@ -140,9 +144,12 @@ def _subtokens(name: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(word.lower() for word in words[:8])) if len(words) > 1 else ()
 
 
-def _compound_names(labels: Labels, of_syntax_too: bool) -> list[tuple[int, tuple[str, ...]]]:
+def _compound_names(labels: Labels, among: bytes) -> list[tuple[int, tuple[str, ...]]]:
     """Each with its words. Keywords stay whole."""
-    whole = ("token", "primitive_type") if of_syntax_too else ("token", "primitive_type", "syntax")
     text, kinds = labels.text, labels.kind
-    compound = {*filter(_subtokens, set(text))}
-    return [(n, _subtokens(text[n])) for n in places_of(text, compound) if kinds[n] not in whole]
+    compound = {*filter(_subtokens, set(compress(text, among)))}
+    return [
+        (node, _subtokens(text[node]))
+        for node in (places_of(text, compound) if compound else ())
+        if among[node] and kinds[node] not in ("token", "primitive_type")
+    ]

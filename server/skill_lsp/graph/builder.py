@@ -127,12 +127,10 @@ def join_units(counted: CountedCode) -> SourceGraph:
     first_nodes = [0, *accumulate(len(branch.is_token) for branch in parts)]
     parents, (uses, variables) = _renumbered(branches)
     tokens = np.frombuffer(b"".join([branch.is_token for branch in parts]), bool).nonzero()[0]
-    has_methods = any(unit.container for unit in branches)
-    starts = _extents(program, branches)[:, 0] if has_methods or not settings.one_spelling else None
-    if starts is not None and has_methods:  # they lie inside their class
-        tokens = tokens[starts[tokens].argsort(kind="stable")]
-    if starts is not None and not settings.one_spelling:
-        labels.macro[:] = program.macros_at(starts)
+    if any(unit.container for unit in branches):  # methods lie inside their class
+        tokens = tokens[_text_order(program, branches)[tokens].argsort(kind="stable")]
+    if not settings.one_spelling:
+        labels.macro[:] = program.macros_at(_extents(program, branches)[:, 0])
     children = (parents >= 0).nonzero()[0]
     edges = (
         np.array([parents[children], children]),
@@ -167,8 +165,17 @@ def _branches(counted: CountedCode) -> dict[Unit, Branch]:
 
 def _extents(program: Program, branches: dict[Unit, Branch]) -> np.ndarray:
     located = [program.located(unit, branch.extents) for unit, branch in branches.items()]
-    kept = np.frombuffer(b"".join([branch.kept for branch in branches.values()]), bool)
-    return np.concatenate([_NO_NODES, *located]).reshape(-1, 2).compress(kept, axis=0)
+    return np.concatenate([_NO_NODES.reshape(0, 2), *located])
+
+
+def _text_order(program: Program, branches: dict[Unit, Branch]) -> np.ndarray:
+    """For each node its start, or where that does not matter its unit's."""
+    return np.concatenate([
+        program.located(unit, branch.extents[:, 0])
+        if unit.methods
+        else np.full(len(branch.is_token), program.placed[unit] + unit.node.start_byte)
+        for unit, branch in branches.items()
+    ])  # fmt: skip
 
 
 def _renumbered(branches: dict[Unit, Branch]) -> tuple[np.ndarray, np.ndarray]:

@@ -33,7 +33,7 @@ def find_habits(source: SourceGraph, turned_off: Collection[str] = ()) -> list[H
 
 
 def _place(solution: Solution, code: Code) -> int:
-    return solution.program.placed[code.unit] + code.syntax.extents[0]
+    return solution.program.placed[code.unit] + code.unit.node.start_byte
 
 
 def _suspects(code: Code) -> Iterator[tuple[Habit, list[int]]]:

@@ -30,7 +30,7 @@ def span_of(code: Code, node: int) -> Span:
 
 
 def _words(code: Code, node: int) -> list[int]:
-    start, end = code.syntax.extents[2 * node : 2 * node + 2]
+    start, end = code.syntax.extent(node)
     found: list[int] = code.solution.program.words_of([(code.unit, (start, end))])[0].tolist()
     return found
 

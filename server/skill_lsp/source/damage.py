@@ -9,7 +9,7 @@ from skill_lsp.source.syntax import Syntax
 
 def confine_errors(syntax: Syntax, unit: Node) -> None:
     """Fills `broken` and `damaged`, and takes those nodes out of `by_kind`."""
-    starts, ends = syntax.extents[::2], syntax.extents[1::2]
+    starts, ends = zip(*(node.byte_range for node in syntax.parsed), strict=True)
     statements: dict[int, int] = {-1: 0}  # each node's innermost statement in a block
     for node, parent in enumerate(syntax.parents):
         is_statement = parent >= 0 and syntax.labels[parent] == "compound_statement"

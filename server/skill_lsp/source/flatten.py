@@ -26,34 +26,34 @@ _LONGEST_LABEL = 32
 # A variable called `declaration` must not pass for one.
 _SYNTAX_KINDS = {"declaration"} | {KIND_NAMES[n] for n in NAMED_KINDS if "_" in KIND_NAMES[n]}
 
-# What a node of some kind is as a leaf, and as a parent.
-_TOKEN, _LITERAL, _NAME = range(3)
-_WHOLE, _PLAIN, _WRAPPER, _NOTABLE = range(4)
+# What is done with a node of some kind. Only the last three are entered.
+_TOKEN, _NAME, _WHOLE, _PLAIN, _WRAPPER, _NOTABLE = range(6)
 
 
 @cache
-def _treatments(punctuation: bool) -> dict[int, tuple[str, int, int] | None]:
-    """By the number of a kind: its name, as a leaf, as a parent; or None if it is dropped."""
-    as_parent = dict.fromkeys(_ONE_TOKEN, _WHOLE) | dict.fromkeys(NOTABLE_KINDS, _NOTABLE)
-    as_parent |= dict.fromkeys(() if punctuation else _WRAPPERS, _WRAPPER)
-    treatments: dict[int, tuple[str, int, int] | None] = {}
+def _treatments(punctuation: bool) -> dict[int, tuple[str, int] | None]:
+    """By the number of a kind: its name and treatment, or None if it is dropped."""
+    by_name = dict.fromkeys(_NAMES, _NAME) | dict.fromkeys(_ONE_TOKEN, _WHOLE)
+    by_name |= dict.fromkeys(NOTABLE_KINDS, _NOTABLE)
+    by_name |= dict.fromkeys(() if punctuation else _WRAPPERS, _WRAPPER)
+    treatments: dict[int, tuple[str, int] | None] = {}
     for number, kind in KIND_NAMES.items():
-        as_leaf = _TOKEN if number not in NAMED_KINDS else _NAME if kind in _NAMES else _LITERAL
-        is_kept = punctuation or kind not in _PUNCTUATION
-        treatments[number] = (kind, as_leaf, as_parent.get(kind, _PLAIN)) if is_kept else None
+        how = by_name.get(kind, _PLAIN) if number in NAMED_KINDS else _TOKEN
+        treatments[number] = (kind, how) if punctuation or kind not in _PUNCTUATION else None
     return treatments
 
 
 def flatten(unit: Unit, punctuation: bool) -> Syntax:
     """Walks with a cursor, so that depth costs no stack. Methods are units of their own."""
-    chunk = unit.source
-    syntax = Syntax(chunk)
-    scopes = Scopes(unit, syntax)
-    labels, kinds, fields, parents = syntax.labels, syntax.kinds, syntax.fields, syntax.parents
-    ends, by_kind, extents, tokens = syntax.ends, syntax.by_kind, syntax.extents, syntax.tokens
+    source, most, has_error = unit.source, unit.node.descendant_count, unit.node.has_error
+    # Storing into a long list and cutting it afterwards is quicker than appending.
+    labels, kinds, fields = [""] * most, ["syntax"] * most, [""] * most
+    parents, ends, parsed = [0] * most, [*range(1, most + 1)], [unit.node] * most
+    syntax = Syntax(source, labels, kinds, fields, parents, ends, parsed)
+    scopes, by_kind, tokens = Scopes(unit, syntax), syntax.by_kind, syntax.tokens
     methods = {method.id for method in unit.methods}
     treatments = _treatments(punctuation)
-    text = chunk.decode() if chunk.isascii() else None
+    text = source.decode() if source.isascii() else None
     cursor = unit.node.walk()
     index, parent, inherited = 0, -1, ""
     above: list[tuple[int, str, bool]] = []  # parent, inherited field, whether a scope opened
@@ -61,54 +61,44 @@ def flatten(unit: Unit, punctuation: bool) -> Syntax:
         node: Node = cursor.node  # type: ignore[assignment]
         treatment = treatments[node.kind_id]
         if treatment is not None and not (methods and node.id in methods):
-            kind, as_leaf, as_parent = treatment
-            place = inherited or FIELD_NAMES[cursor.field_id or 0]
-            children = node.child_count
-            if children and as_parent != _WHOLE:
-                opened = as_parent == _NOTABLE and scopes.enter(node, kind, parent)
+            kind, how = treatment
+            fields[index] = inherited or FIELD_NAMES[cursor.field_id or 0]
+            parents[index], parsed[index] = parent, node
+            if how >= _PLAIN and cursor.goto_first_child():
+                opened = how == _NOTABLE and scopes.enter(node, kind, index)
                 above.append((parent, inherited, opened))
-                cursor.goto_first_child()
-                is_link = as_parent == _WRAPPER or (children == 1 and _is_link(cursor.node, kind))
-                if is_link and index:
-                    inherited = place
-                    continue
-                if scopes.call_end and node.start_byte < scopes.call_end:
+                is_link = how == _WRAPPER or (node.child_count == 1 and _is_link(cursor.node, kind))
+                if scopes.call_end and not is_link and node.start_byte < scopes.call_end:
                     kind = _AS_CONSTRUCTOR_CALL.get(kind, kind)
-                    if kind == "call_expression" and children == 1:
-                        inherited = place
-                        continue
-                labels.append(kind)
-                kinds.append("syntax")
-                fields.append(place)
-                parents.append(parent)
-                extents += node.byte_range
-                by_kind[kind].append(index)
-                parent, inherited = index, ""
-                index += 1
-                ends.append(index)
-                continue
-            start, end = extent = node.byte_range
-            if start < end or not index:  # the parser invents empty tokens to mend errors
-                fields.append(place)
-                parents.append(parent)
-                extents += extent
-                tokens.append(index)
-                if as_leaf == _TOKEN:
-                    labels.append(kind)
-                    kinds.append("token")
+                    is_link = kind == "call_expression" and node.child_count == 1
+                if is_link and index:
+                    inherited = fields[index]
                 else:
-                    label = text[start:end] if text else chunk[start:end].decode("utf-8", "replace")
-                    kinds.append(kind)
-                    if as_leaf == _NAME:
-                        labels.append(f"{label}_" if label in _SYNTAX_KINDS else label)
+                    labels[index] = kind
+                    by_kind[kind].append(index)
+                    parent, inherited = index, ""
+                    index += 1
+                continue
+            # The parser invents empty tokens to mend errors.
+            if not (has_error and index and node.start_byte == node.end_byte):
+                if how == _TOKEN:
+                    labels[index], kinds[index] = kind, "token"
+                else:
+                    start, end = node.byte_range
+                    label = text[start:end] if text else source[start:end].decode(errors="replace")
+                    kinds[index] = kind
+                    if how == _NAME:
+                        labels[index] = f"{label}_" if label in _SYNTAX_KINDS else label
                         scopes.visit_name(index, label, start)
                     else:
-                        labels.append(label[:_LONGEST_LABEL])
+                        labels[index] = label[:_LONGEST_LABEL]
+                tokens.append(index)
                 index += 1
-                ends.append(index)
         while not cursor.goto_next_sibling():
             if not cursor.goto_parent():
-                if unit.node.has_error:
+                for column in (labels, kinds, fields, parents, ends, parsed):
+                    del column[index:]
+                if has_error:
                     confine_errors(syntax, unit.node)
                 return syntax
             ends[parent] = index

@@ -51,10 +51,10 @@ class Scopes:
         self._constructor_calls: set[int] = set()
         self.call_end = 0  # before this byte, what parsed as a prototype is a constructor call
 
-    def enter(self, node: Node, kind: str, parent: int) -> bool:
+    def enter(self, node: Node, kind: str, index: int) -> bool:
         """Note what `node` declares. True if it opens a scope, which `leave` must close."""
         if kind == "declaration":
-            self._declare_variables(node, parent)
+            self._declare_variables(node, self._syntax.parents[index])
         elif kind in _SCOPE_KINDS:
             self._open.append([])
             if kind == "for_range_loop" and (source := node.child_by_field_name("right")):
@@ -70,11 +70,11 @@ class Scopes:
                 variable = Variable(text_of(name), "local", "auto", node)
                 self._declaring[name.start_byte] = _Pending(variable, self._open[-1], node.end_byte)
         elif kind == "field_declaration_list":
-            self._syntax.class_body = self._syntax.class_body or len(self._syntax.labels)
+            self._syntax.class_body = self._syntax.class_body or index
         elif kind in ("alias_declaration", "type_definition"):
             self._syntax.aliases.update(aliases_in(node))
         elif node.start_byte >= self.call_end:
-            self._declare_parameters(node, parent)
+            self._declare_parameters(node, self._syntax.parents[index])
         return False
 
     def leave(self) -> None:

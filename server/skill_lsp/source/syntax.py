@@ -42,13 +42,13 @@ class Syntax:
     """Nodes in pre-order; node 0 is the unit. Offsets are bytes of the parsed chunk."""
 
     source: bytes  # the chunk
-    labels: list[str] = field(default_factory=list)  # a token's text, or a syntax node's kind
-    kinds: list[str] = field(default_factory=list)
-    fields: list[str] = field(default_factory=list)  # its place in the parent: "condition", "left"
-    parents: list[int] = field(default_factory=list)
-    ends: list[int] = field(default_factory=list)  # one past each node's last descendant
+    labels: list[str]  # a token's text, or a syntax node's kind
+    kinds: list[str]
+    fields: list[str]  # its place in the parent: "condition", "left"
+    parents: list[int]
+    ends: list[int]  # one past each node's last descendant
+    parsed: list[Node]  # its node in the parse tree
     by_kind: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
-    extents: list[int] = field(default_factory=list)  # each node's start, then its end
     tokens: list[int] = field(default_factory=list)
     variables: dict[int, Variable] = field(default_factory=dict)
     references: list[Reference] = field(default_factory=list)
@@ -162,8 +162,9 @@ class Syntax:
         return not labels.isdisjoint(self.labels[node : self.ends[node]])
 
     def extent(self, node: int) -> tuple[int, int]:
-        return self.extents[2 * node], self.extents[2 * node + 1]
+        return self.parsed[node].byte_range
 
     def text(self, node: int) -> str:
         """Its words, joined by single spaces."""
-        return self.source[slice(*self.extent(node))].decode(errors="replace")
+        start, end = self.parsed[node].byte_range
+        return self.source[start:end].decode(errors="replace")
