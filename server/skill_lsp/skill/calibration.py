@@ -87,8 +87,7 @@ class Calibration:
         self, outputs: np.ndarray, known: np.ndarray | None = None
     ) -> tuple[np.ndarray, np.ndarray]:
         """The median and deviation for [..., files, OUTPUTS], and true difficulties or NaN."""
-        files, scores = outputs.shape[-2], outputs[..., SCORE]
-        median = pool(scores, outputs[..., DIFFICULTY]) @ self._at(files, self.median)
+        files, median = outputs.shape[-2], self._from_code(outputs)
         easy, hard = self._at(files, self.deviation)
         surest: np.ndarray | float = hard
         if known is not None and self.known_median and self.known_deviation:
@@ -99,6 +98,16 @@ class Calibration:
             surest = np.where(counts, np.minimum(allowed, hard), hard)
         deviation = easy + (surest - easy) * self.hardness(outputs, known)
         return _clip(median, *RATING_RANGE), np.maximum(deviation, _NARROWEST)
+
+    def rating(self, outputs: np.ndarray) -> int:
+        """As in `estimate`, of one file's OUTPUTS alone."""
+        median = float(self._from_code(outputs[None].astype(np.float64)))
+        return round(min(max(median, RATING_RANGE[0]), RATING_RANGE[1]))
+
+    def _from_code(self, outputs: np.ndarray) -> np.ndarray:
+        weights = self._at(outputs.shape[-2], self.median)
+        median: np.ndarray = pool(outputs[..., SCORE], outputs[..., DIFFICULTY]) @ weights
+        return median
 
     def hardness(self, outputs: np.ndarray, known: np.ndarray | None) -> np.ndarray:
         """From 0, where the problems may all be easy ones set by someone else, to 1."""

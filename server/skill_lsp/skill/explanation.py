@@ -27,6 +27,7 @@ from skill_lsp.source.units import Role
 shipped_techniques = cache(TechniqueModel)
 # Nodes that the network may be run on to price a list. Past that, the gradient has to do.
 _PRICING_BUDGET = 300_000
+_UNPRICED = "slow-io"  # It is the lack of a line, so the statement that it marks is not to blame.
 
 
 @dataclass(frozen=True)
@@ -109,7 +110,7 @@ class Explanation:
 
     def _habits(self, hits: Sequence[Hit]) -> list[Named]:
         parts, found = self._statements, []
-        for hit in {hit.id: hit for hit in reversed(hits)}.values():
+        for hit in {hit.id: hit for hit in reversed(hits) if hit.id != _UNPRICED}.values():
             title = HABITS[hit.id].title
             for node in parts.nodes_at(hit.span.start)[-1:]:
                 nodes = parts.nodes_of([parts.owners[node]], False)

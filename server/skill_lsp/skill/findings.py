@@ -119,7 +119,7 @@ class Findings:
             if (nodes & taken).any() or parts.noun(statement) == "function":
                 continue
             # All the work hangs on the statement that prints it, which says nothing about either.
-            if self._prices.removal.with_idle(nodes).sum() <= _MOST_DRAGGED * nodes.sum():
+            if self._prices.with_idle(nodes).sum() <= _MOST_DRAGGED * nodes.sum():
                 tried += 1
                 title = f"The {parts.noun(statement)} `{parts.excerpt(parts.head(statement))}`"
                 yield Named(title, nodes), self._prices.of(nodes)

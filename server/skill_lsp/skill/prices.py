@@ -13,19 +13,28 @@ class Prices:
     def __init__(self, model: SkillModel, source: SourceGraph, feed: Feed, rating: int) -> None:
         self._model = model
         self._labels = feed.inputs["labels"]
-        self.removal = Removal(source)
+        self._removal = Removal(source)
         self.rating = rating
+        self._dragged: dict[bytes, np.ndarray] = {}
         self._known: dict[bytes, int] = {}
+
+    def with_idle(self, code: np.ndarray) -> np.ndarray:
+        """Adds whatever else would no longer count without this code."""
+        key = np.packbits(code).tobytes()
+        if key not in self._dragged:
+            self._dragged[key] = np.packbits(self._removal.with_idle(code))
+        return np.unpackbits(self._dragged[key], count=len(code)).view(bool)
 
     def of(self, code: np.ndarray) -> int:
         """With whatever else would then no longer count."""
-        key = np.packbits(code).tobytes()
+        removed = self.with_idle(code)
+        key = np.packbits(removed).tobytes()
         if key not in self._known:
-            nodes, edges = self.removal.rest(self.removal.with_idle(code))
+            nodes, edges = self._removal.rest(removed)
             if not (edges[0].size and edges[1].size):  # nothing is left
                 return 0
             outputs = self._model.predict(
                 self._model.feed_numbers(self._labels.take(nodes, 1), edges)
             )
-            self._known[key] = self.rating - self._model.calibration.estimate(outputs[None]).rating
+            self._known[key] = self.rating - self._model.calibration.rating(outputs)
         return self._known[key]

@@ -1,6 +1,7 @@
 """A program graph as the technique network reads it: its structure, without the author's names."""
 
 from functools import lru_cache
+from itertools import compress
 from typing import NamedTuple
 from zlib import crc32
 
@@ -9,7 +10,7 @@ import numpy as np
 from skill_lsp.graph.builder import SourceGraph
 from skill_lsp.graph.graph import RELATIONS
 from skill_lsp.skill.techniques_names import is_name, own_names
-from skill_lsp.source.arrays import as_array
+from skill_lsp.source.arrays import as_array, places_of
 from skill_lsp.source.syntax import LOOPS
 
 # A node's `shape` is a hash of it and its children, and `wide shape` takes in theirs too.
@@ -44,7 +45,10 @@ class Structure(NamedTuple):
 def structure_of(source: SourceGraph) -> Structure:
     parents = source.parents
     text, kind, place, types = (column[: len(parents)] for column in source.graph.labels[:4])
-    is_site, is_function = _among(text, kind, _SITES), _among(text, kind, FUNCTIONS)
+    is_site, is_function = np.zeros((2, len(parents)), bool)
+    sites = [node for node in places_of(text, _SITES) if kind[node] == "syntax"]
+    is_site[sites] = is_function[[node for node in sites if text[node] in FUNCTIONS]] = True
+    lambdas = [node for node in sites if text[node] == "lambda_expression"]
     last_uses = source.graph.edges[RELATIONS.index("LastLexicalUse")]
     since, repeats = _since_last_use(text, parents, last_uses)
 
@@ -54,27 +58,32 @@ def structure_of(source: SourceGraph) -> Structure:
     is_inside = (starts[defining] <= starts[uses]) & (ends[uses] <= ends[defining])
     types = ["own" if name in hidden else name for name in types]
     coarse = text.copy()
-    for node, (label, what) in enumerate(zip(text, kind, strict=True)):
+    is_kept, variables = parents < 0, source.variables
+    order = []
+    for node, what in enumerate(kind):
         if what == "token":
             if place[node] == "operator":
-                types[parents[node]] = label
-        elif node in source.variables:
+                types[parents[node]] = text[node]
+            continue
+        order.append(node)
+        if node in variables:
             text[node] = coarse[node] = "variable again" if node in repeats else "variable"
         elif what in _LITERALS:
-            label = label.lower().rstrip("ul")
+            label = text[node].lower().rstrip("ul")
             text[node] = label if what == "number_literal" or len(label) <= 3 else what
             coarse[node] = label if label in _SMALL_NUMBERS else what
         elif (
-            label in hidden and is_name(what) and not _is_library_method(source, node, definitions)
+            text[node] in hidden
+            and is_name(what)
+            and not _is_library_method(source, node, definitions)
         ):
             text[node] = coarse[node] = "own"
+    is_kept[as_array(order)] = True
     for node in uses[is_inside].tolist():
         if place[node] in ("function", "field"):
             text[node] = coarse[node] = "itself"
 
     shape = _with_children(_hashes(coarse), parents)
-    shapes = [[*map(hex, each.tolist())] for each in (shape, _with_children(shape, parents))]
-    is_kept = np.array([what != "token" for what in kind], bool) | (parents < 0)
     kept, numbers = is_kept.nonzero()[0], is_kept.cumsum() - 1
     children = kept[parents[kept] >= 0]
     siblings = children[parents[children].argsort(kind="stable")]
@@ -87,15 +96,15 @@ def structure_of(source: SourceGraph) -> Structure:
     )
     # A variable that holds a lambda is defined by its declarator, whose last child that is.
     bodies = np.arange(len(parents))
-    lambdas = _among(text, kind, frozenset({"lambda_expression"})).nonzero()[0]
     bodies[parents[lambdas]] = lambdas
     calls = np.array([bodies[defining], uses])[:, is_function[bodies[defining]] & ~is_inside]
-    order = kept.tolist()
+    flags = is_kept.tolist()
+    columns = [[*compress(column, flags)] for column in (text, kind, place, types, since)]
+    columns += [
+        [*map(hex, each[kept].tolist())] for each in (shape, _with_children(shape, parents))
+    ]
     return Structure(
-        [
-            [*map(column.__getitem__, order)]
-            for column in (text, kind, place, types, since, *shapes)
-        ],
+        columns,
         tuple(numbers[each] for each in edges),
         kept,
         numbers[is_site],
@@ -108,11 +117,6 @@ def _is_library_method(source: SourceGraph, node: int, definitions: dict[int, in
     place = source.graph.labels.place
     is_called_member = (place[node], place[source.parents[node]]) == ("field", "function")
     return is_called_member and node not in definitions
-
-
-def _among(text: list[str], kind: list[str], wanted: frozenset[str]) -> np.ndarray:
-    pairs = zip(text, kind, strict=True)
-    return np.array([label in wanted and what == "syntax" for label, what in pairs], bool)
 
 
 def _since_last_use(
