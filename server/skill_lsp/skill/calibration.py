@@ -44,7 +44,12 @@ def pool(scores: np.ndarray, difficulties: np.ndarray) -> np.ndarray:
 
 
 def pool_known(outputs: np.ndarray, known: np.ndarray) -> np.ndarray:
-    return pool(outputs[..., SCORE], (known - CENTRE) / SCALE)
+    """Easy problems may have been set by someone else, so the code can read as harder than they."""
+    pooled = pool(outputs[..., SCORE], (known - CENTRE) / SCALE)
+    predicted = pool(outputs[..., SCORE], outputs[..., DIFFICULTY])[..., 2]
+    least = np.minimum(predicted, (_EASY_UP_TO - CENTRE) / SCALE)
+    pooled[..., 2] = np.maximum(pooled[..., 2], least)
+    return pooled
 
 
 def reliance(known: np.ndarray) -> np.ndarray:
