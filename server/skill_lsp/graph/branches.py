@@ -1,11 +1,12 @@
 """A branch is one unit's part of the graph. It lasts until the unit, or what it names, changes."""
 
 import re
+from array import array
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from itertools import chain, compress
+from itertools import accumulate, chain, compress
 from operator import attrgetter
 
 import numpy as np
@@ -26,22 +27,23 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 
 @dataclass(eq=False)
 class Branch:
-    """`labels` and `subtokens` are of the kept nodes. The rest numbers nodes as `syntax` does."""
+    """Its nodes are those of `syntax` that are `kept`, and are numbered from 0."""
 
     syntax: Syntax
     trim: Trim
-    labels: Labels
-    subtokens: list[tuple[int, tuple[str, ...]]]
     kept: bytearray
-    is_token: bytes  # of the kept nodes
+    labels: Labels
     parents: np.ndarray
+    class_body: int
+    is_token: bytes
     variables: dict[int, Variable]
-    uses: np.ndarray  # [2, variables]: each node, and a number for its variable
+    variable_ids: np.ndarray  # for each node a number that stands for its variable, or 0
+    subtokens: list[tuple[int, tuple[str, ...]]]  # each compound name's node and words
     memo: dict[object, np.ndarray] = field(default_factory=dict)  # its labels in a model's numbers
 
     @cached_property
     def extents(self) -> np.ndarray:
-        """[kept nodes, 2], in the unit's own bytes."""
+        """[nodes, 2], in the unit's own bytes."""
         kept = compress(self.syntax.parsed, self.kept)
         return as_array([*chain.from_iterable(map(attrgetter("byte_range"), kept))]).reshape(-1, 2)
 
@@ -106,36 +108,49 @@ class Grower:
             draft.respell(respelling(unit, syntax))
             draft.respell(self._type_labels.respelling(unit, syntax))
         draft.close_up()
-        (text, kinds, places), kept = draft.columns, draft.kept
-        linked = self._linker.variables(unit, syntax)
-        variables = {n: each for n, each in linked.items() if kept[n] and kinds[n] != "type"}
-        names = {each: self._type_name(unit, syntax, each) for each in set(variables.values())}
-        types = [""] * len(text)
-        for node, variable in variables.items():
-            kinds[node], types[node] = variable.kind, names[variable]
+        kept = draft.kept
+        numbers = [*accumulate(kept, initial=0)]
+        text, kinds, places = ([*compress(column, kept)] for column in draft.columns)
+        labels = Labels(text, kinds, places, [""] * len(text), [""] * len(text))
+        variables = {
+            numbers[node]: variable
+            for node, variable in self._linker.variables(unit, syntax).items()
+            if kept[node] and kinds[numbers[node]] != "type"
+        }
+        variable_ids = self._label_variables(unit, syntax, labels, variables)
         for node in places_of(text, self._renamed) if self._renamed else ():
             text[node] = self._renamed[text[node]] if kinds[node] == "identifier" else text[node]
-        text, kinds, places, types = ([*compress(c, kept)] for c in (text, kinds, places, types))
-        labels = Labels(text, kinds, places, types, [""] * len(text))
+        parents = as_array([numbers[parent] for parent in compress(draft.parents, kept)])
         is_token = bytes([kind != "syntax" for kind in kinds])
+        names = _compound_names(labels, b"\1" * len(text) if self._settings.verbose else is_token)
+        class_body = numbers[syntax.class_body]
         return Branch(
             syntax,
             trim,
-            labels,
-            _compound_names(labels, b"\1" * len(text) if self._settings.verbose else is_token),
             kept,
+            labels,
+            parents,
+            class_body,
             is_token,
-            as_array(draft.parents),
             variables,
-            as_array([*variables, *map(id, variables.values())]).reshape(2, -1),
+            variable_ids,
+            names,
         )
+
+    def _label_variables(
+        self, unit: Unit, syntax: Syntax, labels: Labels, variables: dict[int, Variable]
+    ) -> np.ndarray:
+        names = {each: self._type_name(unit, syntax, each) for each in set(variables.values())}
+        kinds, types, ids = labels.kind, labels.type, array("q", bytes(8 * len(labels.kind)))
+        for node, variable in variables.items():
+            kinds[node], types[node], ids[node] = variable.kind, names[variable], id(variable)
+        return np.frombuffer(ids, np.int64)
 
     def _type_name(self, unit: Unit, syntax: Syntax, variable: Variable) -> str:
         if self._type_labels is None:
             return variable.type_name
-        return self._type_labels.of_variable(
-            *self._linker.homes.get(variable, (unit, syntax)), variable
-        )
+        home = self._linker.homes.get(variable, (unit, syntax))
+        return self._type_labels.of_variable(*home, variable)
 
 
 @lru_cache(maxsize=4096)

@@ -1,20 +1,19 @@
-"""Joins the branches of the counted units into one program graph."""
+"""From a parsed file to its program graph."""
 
 from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
 from skill_lsp.graph.branches import Branch, Grower
-from skill_lsp.graph.graph import GraphSettings, Labels, ProgramGraph
+from skill_lsp.graph.graph import GraphSettings, ProgramGraph
 from skill_lsp.graph.io_library import io_library
+from skill_lsp.graph.joining import Joining, extents
 from skill_lsp.graph.linking import Linker
 from skill_lsp.source import limits
-from skill_lsp.source.arrays import as_array
 from skill_lsp.source.declarators import declared_by
 from skill_lsp.source.limits import SourceError
 from skill_lsp.source.live.search import LiveCode, Trim, live_code
@@ -24,8 +23,6 @@ from skill_lsp.source.syntax import Variable
 from skill_lsp.source.text import Span
 from skill_lsp.source.types.expressions import Types
 from skill_lsp.source.units import Role, Unit
-
-_NO_NODES = np.zeros(0, np.int64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,21 +46,12 @@ class SourceGraph:
     @cached_property
     def extents(self) -> np.ndarray:
         """[nodes, 2]: where each starts and ends in all the words joined."""
-        return _extents(self.program, self.branches)
+        return extents(self.program, self.branches)
 
     @cached_property
     def variables(self) -> dict[int, Variable]:
-        found: dict[int, Variable] = {}
-        for branch, first in zip(self.branches.values(), self.first_nodes, strict=False):
-            numbers = [*accumulate(branch.kept, initial=first)]
-            found.update(
-                zip(
-                    map(numbers.__getitem__, branch.variables),
-                    branch.variables.values(),
-                    strict=True,
-                )
-            )
-        return found
+        placed = zip(self.branches.values(), self.first_nodes, strict=False)
+        return {first + n: each for branch, first in placed for n, each in branch.variables.items()}
 
     @cached_property
     def words(self) -> np.ndarray:
@@ -119,30 +107,15 @@ def _only_names_a_type(unit: Unit) -> bool:
 def join_units(counted: CountedCode) -> SourceGraph:
     program, types, _, settings, live, _ = counted
     branches = _branches(counted)
-    parts = branches.values()
-    labels = Labels([], [], [], [], [])
-    for branch in parts:
-        for column, part in zip(labels, branch.labels, strict=True):
-            column.extend(part)
-    first_nodes = [0, *accumulate(len(branch.is_token) for branch in parts)]
-    parents, (uses, variables) = _renumbered(branches)
-    tokens = np.frombuffer(b"".join([branch.is_token for branch in parts]), bool).nonzero()[0]
-    if any(unit.container for unit in branches):  # methods lie inside their class
-        tokens = tokens[_text_order(program, branches)[tokens].argsort(kind="stable")]
-    if not settings.one_spelling:
-        labels.macro[:] = program.macros_at(_extents(program, branches)[:, 0])
-    children = (parents >= 0).nonzero()[0]
-    edges = (
-        np.array([parents[children], children]),
-        np.array([tokens[:-1], tokens[1:]]),
-        _last_lexical_uses(uses, variables, tokens, len(parents)),
-        _add_subtokens(labels, [*parts], first_nodes),
+    joining = Joining(program, branches)
+    graph, main = joining.graph(with_macros=not settings.one_spelling), types.symbols.main
+    return SourceGraph(
+        program, graph, main, branches, joining.first_nodes, joining.parents, types, settings, live
     )
-    graph, main = ProgramGraph(labels, edges), types.symbols.main
-    return SourceGraph(program, graph, main, branches, first_nodes, parents, types, settings, live)
 
 
 def _branches(counted: CountedCode) -> dict[Unit, Branch]:
+    """Those of the previous version are used again wherever they still hold."""
     program, types, trims, settings, _, renamed = counted
     syntaxes = {unit: program.syntax(unit, settings.verbose) for unit in trims}
     if sum(len(syntax.labels) for syntax in syntaxes.values()) > limits.GRAPH_NODES:
@@ -152,76 +125,11 @@ def _branches(counted: CountedCode) -> dict[Unit, Branch]:
     exports, was_renamed, known = program.lasting.get(settings, (linker.exports, renamed, {}))
     # A function may declare a class, whose members other units then name.
     changed = {name for (_, name), _ in exports.items() ^ linker.exports.items()}
-    changed.update(name for name, _ in was_renamed.items() ^ renamed.items())
     branches = {}
     for unit, trim in trims.items():
-        branch = known.get(unit)
+        branch = known.get(unit) if was_renamed == renamed else None
         if not branch or branch.trim != trim or (changed and changed & branch.syntax.uses.keys()):
             branch = grower.branch(unit, syntaxes[unit], trim)
         branches[unit] = branch
     program.lasting[settings] = linker.exports, renamed, branches
     return branches
-
-
-def _extents(program: Program, branches: dict[Unit, Branch]) -> np.ndarray:
-    located = [program.located(unit, branch.extents) for unit, branch in branches.items()]
-    return np.concatenate([_NO_NODES.reshape(0, 2), *located])
-
-
-def _text_order(program: Program, branches: dict[Unit, Branch]) -> np.ndarray:
-    """For each node its start, or where that does not matter its unit's."""
-    return np.concatenate([
-        program.located(unit, branch.extents[:, 0])
-        if unit.methods
-        else np.full(len(branch.is_token), program.placed[unit] + unit.node.start_byte)
-        for unit, branch in branches.items()
-    ])  # fmt: skip
-
-
-def _renumbered(branches: dict[Unit, Branch]) -> tuple[np.ndarray, np.ndarray]:
-    """The parents of all the kept nodes, and the branches' `uses`, in the graph's numbers."""
-    parts = branches.values()
-    firsts = [0, *accumulate(len(branch.kept) for branch in parts)][:-1]
-    pairs = list(zip(parts, firsts, strict=True))
-    parents = np.concatenate([_NO_NODES, *(branch.parents + first for branch, first in pairs)])
-    bodies = {
-        unit: first + b.syntax.class_body for unit, (b, first) in zip(branches, pairs, strict=True)
-    }
-    parents[firsts] = [
-        bodies.get(unit.container, -1) if unit.container else -1 for unit in branches
-    ]
-    kept = np.frombuffer(b"".join([branch.kept for branch in parts]) + b"\0", bool)
-    numbers = kept.cumsum() - 1
-    numbers[-1] = -1
-    uses = np.concatenate([_NO_NODES.reshape(2, 0), *(branch.uses for branch in parts)], axis=1)
-    uses[0] = numbers[uses[0] + np.repeat(firsts, [len(b.variables) for b in parts]).astype(int)]
-    return numbers[parents[kept[:-1]]], uses
-
-
-def _last_lexical_uses(
-    uses: np.ndarray, variables: np.ndarray, tokens: np.ndarray, size: int
-) -> np.ndarray:
-    named = np.zeros(size, np.int64)
-    named[uses] = variables
-    uses = tokens[named[tokens].nonzero()[0]]
-    uses = uses[named[uses].argsort(kind="stable")]
-    pairs = np.array([uses[1:], uses[:-1]]).compress(named[uses[1:]] == named[uses[:-1]], axis=1)
-    edges: np.ndarray = pairs.take(pairs[0].argsort(), axis=1)
-    return edges
-
-
-def _add_subtokens(labels: Labels, branches: list[Branch], first_nodes: list[int]) -> np.ndarray:
-    """Appends one node for each word of the compound names."""
-    nodes: dict[str, int] = {}
-    users: list[int] = []
-    used: list[int] = []
-    for branch, first in zip(branches, first_nodes, strict=False):
-        for node, words in branch.subtokens:
-            for word in words:
-                users.append(first + node)
-                used.append(nodes.setdefault(word, first_nodes[-1] + len(nodes)))
-    labels.text.extend(nodes)
-    labels.kind.extend(["subtoken"] * len(nodes))
-    for column in (labels.place, labels.type, labels.macro):
-        column.extend([""] * len(nodes))
-    return as_array(users + used).reshape(2, -1)

@@ -53,7 +53,9 @@ class Program:
     def declarations(self) -> list[object]:
         """Equal in two versions if their names mean the same, as after most edits of a function."""
         heads = (
-            (unit.scope, unit.inner_scope, unit.role, unit.names) if unit.is_definition else unit
+            (unit.scope, unit.inner_scope, unit.role, unit.names)
+            if unit.is_definition and not unit.class_name
+            else unit
             for unit in self.placed
         )
         return [*self.scope_links(), *heads]
