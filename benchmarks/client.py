@@ -42,10 +42,10 @@ class Client:
         self.notify("textDocument/didOpen", {"textDocument": document})
         return uri
 
-    def replace(self, uri: str, line: int, column: int, character: str) -> None:
+    def replace(self, uri: str, place: tuple[int, int], length: int, text: str) -> None:
         self._versions[uri] += 1
-        start, end = ({"line": line, "character": column + n} for n in (0, 1))
-        change = {"range": {"start": start, "end": end}, "text": character}
+        start, end = ({"line": place[0], "character": place[1] + n} for n in (0, length))
+        change = {"range": {"start": start, "end": end}, "text": text}
         document = {"uri": uri, "version": self._versions[uri]}
         params = {"textDocument": document, "contentChanges": [change], "wantDiagnostics": True}
         self.notify("textDocument/didChange", params)

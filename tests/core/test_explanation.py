@@ -104,6 +104,23 @@ def test_a_technique_is_a_finding_with_the_same_points():
     assert ("shortest-paths", finding.points) in [(use.id, points) for use, points in uses]
 
 
+def test_slow_input_is_a_habit_but_no_finding_since_it_cannot_move_the_estimate():
+    analysis = ESTIMATOR.analyse(SLOW_INPUT, explain=True)
+    habits = find_habits(analysis.source)
+    assert [hit.id for hit in habits] == ["slow-io"]
+    assert analysis.explanation.reasons(6, habits) == analysis.explanation.reasons(6)
+
+
+SLOW_INPUT = """\
+#include <iostream>
+using namespace std;
+int main() {
+  int n, x, sum = 0;
+  cin >> n;
+  for (int i = 0; i < n; i++) { cin >> x; sum += x; }
+  cout << sum;
+}
+"""
 BLOCK = "for(int i=0;i<n;i++) if(@[i]>@[i+1]*2+n) cout<<@[i]+@[i+2];"
 PROGRAMS = {
     "recursive-lambda": "auto f=[&](auto f,int x)->int{return x?f(f,x-1):0;}; cout<<f(f,n);",

@@ -23,6 +23,11 @@ def test_the_estimate_goes_out_before_the_evidence_but_requests_wait():
     assert plan(lacks_evidence=True) == first._replace(revisit_after=0)
 
 
+def test_the_marks_of_a_large_file_wait_for_no_pause():
+    first = plan(lacks_marks=True, lacks_evidence=True, is_large=True)
+    assert (first.publishes, first.answers, first.revisit_after) == (True, False, 0)
+
+
 @pytest.mark.parametrize(("cost", "rest"), [(0.01, 0), (0.2, 0.1), (9, 0.5)])
 @pytest.mark.parametrize("is_half_typed", [False, True])
 def test_an_overtaken_version_is_not_published_and_a_costly_one_earns_a_rest(

@@ -67,3 +67,18 @@ def test_no_added_file_widens_the_interval(calibration):
         intervals = [calibration.estimate(outputs[:n], known[:n]).interval for n in range(1, 61)]
         widths = [high - low for low, high in intervals]
         assert widths == sorted(widths, reverse=True)
+
+
+def test_easy_known_problems_do_not_hide_what_the_code_shows():
+    calibration, easy = SkillModel().calibration, np.full(20, 800.0)
+    plain, harder = (np.tile([0.0, difficulty], (20, 1)) for difficulty in (-1.5, 0.0))
+    low, high = (calibration.estimate(outputs, easy).rating for outputs in (plain, harder))
+    assert high > low + 200
+
+
+@pytest.mark.parametrize("difficulty", [-1.5, 0.0, 1.5])
+def test_harder_known_problems_never_lower_a_profile(difficulty):
+    calibration, outputs = SkillModel().calibration, np.tile([0.5, difficulty], (20, 1))
+    known = (np.full(20, float(each)) for each in range(800, 3000, 100))
+    ratings = [calibration.estimate(outputs, each).rating for each in known]
+    assert ratings == sorted(ratings) and ratings[0] < ratings[-1]

@@ -2,7 +2,6 @@
 
 import re
 from array import array
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -39,7 +38,7 @@ class Branch:
     variables: dict[int, Variable]
     variable_ids: np.ndarray  # for each node a number that stands for its variable, or 0
     subtokens: list[tuple[int, tuple[str, ...]]]  # each compound name's node and words
-    memo: dict[object, np.ndarray] = field(default_factory=dict)  # its labels in a model's numbers
+    memo: dict[object, list[bytes]] = field(default_factory=dict)  # its labels in a model's numbers
 
     @cached_property
     def extents(self) -> np.ndarray:
@@ -74,14 +73,18 @@ class _Draft:
 
     def close_up(self) -> None:
         """Children of spliced nodes move up. So does the child of a block that has only one."""
-        kinds, kept = self.columns[1], self.kept
+        kinds = self.columns[1]
         for node in sorted(self._spliced):
             if kinds[node] == "syntax":  # and not made a token
                 self._splice(node, self._syntax.children(node))
-        sizes = Counter(compress(self.parents, kept)) if self._blocks else {}
-        lone = [(node, kept.index(1, node + 1)) for node in self._blocks if sizes[node] == 1]
+        lone = [(node, child) for node in self._blocks if (child := self._only_child(node))]
         for node, child in lone:
             self._splice(node, [child])
+
+    def _only_child(self, node: int) -> int:
+        ends, kept = self._syntax.ends, self.kept
+        child = kept.find(1, node + 1, ends[node])
+        return child if kept[node] and child > 0 > kept.find(1, ends[child], ends[node]) else 0
 
     def _splice(self, node: int, children: list[int]) -> None:
         parents, places = self.parents, self.columns[2]

@@ -70,9 +70,9 @@ class SkillModel:
             return self.feed(source.graph)
         for branch in branches:
             if vocabulary not in branch.memo:
-                branch.memo[vocabulary] = vocabulary.encode(branch.labels)
-        subtokens = vocabulary.encode([c[source.first_nodes[-1] :] for c in source.graph.labels])
-        labels = np.concatenate([*(b.memo[vocabulary] for b in branches), subtokens], axis=1)
+                branch.memo[vocabulary] = vocabulary.packed(branch.labels)
+        subtokens = vocabulary.packed([c[source.first_nodes[-1] :] for c in source.graph.labels])
+        labels = vocabulary.joined([*(branch.memo[vocabulary] for branch in branches), subtokens])
         return self.feed_numbers(labels, source.graph.edges)
 
     def feed_numbers(self, labels: np.ndarray, edges: Sequence[np.ndarray]) -> Feed:

@@ -141,7 +141,9 @@ class Scopes:
         context = self._syntax.labels[parent] if parent >= 0 else ""
         if context == "field_declaration_list":
             return
-        if context == "compound_statement" and (declaration.text or b"").startswith(b"extern "):
+        if context == "compound_statement" and self._syntax.source.startswith(
+            b"extern ", declaration.start_byte
+        ):
             return
         is_global = context in ("", "template_declaration")
         declared_type = type_name(declaration)
