@@ -14,9 +14,9 @@ from skill_lsp.batch.layouts.hand_ins import (
     Given,
     HandIn,
     LayoutError,
-    composed,
 )
 from skill_lsp.batch.layouts.listing import list_path, with_zips_opened
+from skill_lsp.file_names import composed
 
 FOLDERS = "folders"  # the layout in which each path is one author's
 

@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from skill_lsp.batch.layouts.hand_ins import composed
+from skill_lsp.file_names import composed
 from skill_lsp.source.limits import FILE_BYTES
 
 FOLDER = ".cph"

@@ -1,6 +1,5 @@
 """Files as they were found, and as they belong to authors."""
 
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
@@ -9,6 +8,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from skill_lsp.batch.walk import ENDINGS, Solution
+from skill_lsp.file_names import composed, folded
 
 # What is counted and named, but not read.
 OTHER_KINDS = {
@@ -120,12 +120,7 @@ def by_author(givens: list[Given], hand_ins: Iterable[tuple[str, HandIn]]) -> li
 
 def name_key(name: str) -> str:
     """The same for all spellings of an author's name."""
-    return " ".join(composed(name).split()).casefold()
-
-
-def composed(name: str) -> str:
-    """macOS writes an accent apart from its letter."""
-    return unicodedata.normalize("NFC", name)
+    return " ".join(folded(name).split())
 
 
 def stem(name: str) -> str:

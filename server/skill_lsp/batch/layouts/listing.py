@@ -7,8 +7,9 @@ from pathlib import Path
 
 from skill_lsp.batch.layouts import cph
 from skill_lsp.batch.layouts.archives import ArchiveError, Archives
-from skill_lsp.batch.layouts.hand_ins import LISTED, Entry, Given, composed
+from skill_lsp.batch.layouts.hand_ins import LISTED, Entry, Given
 from skill_lsp.batch.walk import Solution, walk
+from skill_lsp.file_names import composed
 
 
 def list_path(path: str, archives: Archives) -> Given:

@@ -13,10 +13,10 @@ from skill_lsp.batch.layouts.hand_ins import (
     HandIn,
     LayoutError,
     by_author,
-    composed,
 )
 from skill_lsp.batch.layouts.names import may_be_person
 from skill_lsp.batch.walk import ENDINGS
+from skill_lsp.file_names import composed
 
 _WILDCARDS = {"**/": "(?:[^/]+/)*", "**": ".*", "*": "[^/]*"}
 _WILDCARD = re.compile(r"(\{author\}|\{problem\}|\*\*/|\*+)")

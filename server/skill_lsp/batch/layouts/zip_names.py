@@ -3,7 +3,7 @@
 import stat
 from zipfile import ZipInfo
 
-from skill_lsp.batch.layouts.hand_ins import composed
+from skill_lsp.file_names import composed
 
 _IS_UTF8 = 0x800
 _WINDOWS_CODE_PAGES = ["cp437", "cp852", "cp866", "gb18030", "cp932", "cp949", "cp950"]

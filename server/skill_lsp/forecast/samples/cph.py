@@ -11,8 +11,9 @@ from urllib.parse import urlsplit
 
 import platformdirs
 
+from skill_lsp.file_names import composed
 from skill_lsp.forecast.samples.clues import judge_at
-from skill_lsp.forecast.samples.folders import Folder, composed, is_file
+from skill_lsp.forecast.samples.folders import Folder, is_file
 from skill_lsp.forecast.samples.problem import Limits, Problem
 from skill_lsp.forecast.samples.reading import reading, refuse_too_many, sample_of
 from skill_lsp.source.files import read_source

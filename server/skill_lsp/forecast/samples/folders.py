@@ -3,19 +3,12 @@ no part of it."""
 
 import os
 import re
-import unicodedata
 from pathlib import Path
+
+from skill_lsp.file_names import folded
 
 # What systems and editors leave beside a file.
 _LITTER = re.compile(r"^\.|~$|\.bak$|:Zone\.Identifier$|^(?:Thumbs\.db|desktop\.ini)$", re.I)
-
-
-def composed(name: str) -> str:
-    return unicodedata.normalize("NFC", name)
-
-
-def folded(name: str) -> str:
-    return composed(name).casefold()
 
 
 def is_file(path: Path) -> bool:
