@@ -142,6 +142,7 @@ def test_numbers_stay_small_however_they_are_built():
     chain = "".join(f"{'*'.join(a * 60)} ≤ {b}. " for a, b in zip("bcdef", "cdefg", strict=True))
     lowest, _ = extremes(read_statement(f"9 ≤ b. {chain} &#{'9' * 5000};").relations)
     assert 9**39 < lowest["g"] < 10**39
+    assert extremes(read_statement("1e999 ≤ g").relations)[0]["g"] == lowest["g"]
 
 
 @pytest.mark.parametrize(

@@ -15,10 +15,10 @@ HUGE = 9 * 10**18  # Still a 64-bit integer.
 def _power(base: Any, exponent: Any) -> Any:
     if isinstance(base, np.ndarray) or isinstance(exponent, np.ndarray):
         return np.minimum(np.float_power(base, np.minimum(exponent, 64)), HUGE).astype(np.int64)
-    return _capped(base ** min(max(exponent, 0), 64))
+    return capped(base ** min(max(exponent, 0), 64))
 
 
-def _capped(value: int) -> int:
+def capped(value: int) -> int:
     """A bound may rest on others, and their digits would multiply from one to the next."""
     return max(min(value, HUGE**2), -(HUGE**2))
 
@@ -41,7 +41,7 @@ least, greatest = _either(min, np.minimum), _either(max, np.maximum)
 _OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
     "-": operator.sub,
-    "*": _either(lambda left, right: _capped(left * right), _product),
+    "*": _either(lambda left, right: capped(left * right), _product),
     "/": lambda left, right: left // greatest(right, 1),
     "^": _power,
     "min": least,

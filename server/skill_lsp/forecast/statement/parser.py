@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
-from skill_lsp.forecast.statement.formulas import Formula, evaluate, names_in
+from skill_lsp.forecast.statement.formulas import Formula, capped, evaluate, names_in
 
 ELLIPSIS = "…"
 NAME = r"[A-Za-z][A-Za-z0-9]*'?(?:_(?:\{(?:[^{}]|\{[^{}]*\})*\}|[A-Za-z0-9]+)|(?:\[\w+\])+)?"
@@ -158,8 +158,8 @@ class Scanner:
         if word[:1].isdecimal():
             numerator, denominator = Decimal(word).as_integer_ratio()
             if denominator > 1 and self.words[at + 1] == "*" and (rest := self._power(at + 2)):
-                return ("/", ("*", numerator, rest[0]), denominator), rest[1]
-            return numerator // denominator, at + 1
+                return ("/", ("*", capped(numerator), rest[0]), denominator), rest[1]
+            return capped(numerator // denominator), at + 1
         if word == ELLIPSIS or (word[:1].isascii() and word[:1].isalpha()):
             return None if _PROSE.match(word) else (key_of(word), at + 1)
         return None

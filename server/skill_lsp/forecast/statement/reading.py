@@ -20,15 +20,18 @@ from skill_lsp.forecast.statement.formulas import (
     renamed,
 )
 from skill_lsp.forecast.statement.limits import MOST_BOUNDS, refuse_past
-from skill_lsp.forecast.statement.parser import NAME, Scanner, key_of
+from skill_lsp.forecast.statement.names import (
+    INDICES,
+    aliases_in,
+    lengths_in,
+    mentions_in,
+    strings_in,
+)
+from skill_lsp.forecast.statement.parser import NAME, key_of
 from skill_lsp.forecast.statement.text import plain, sections
 from skill_lsp.sandbox.errors import ForecastError
 
-INDICES = frozenset("ij")
 _TYPED_CHARACTERS = 300
-_ARTICLE = re.compile(r" (?!and\b|of\b|is\b|consisting|with\b|\w\b|\w_)[A-Za-z\d]")
-_STRING = re.compile(r"(?:string|word|text|name)s?(?: (?!of )\w{1,3},?(?: and)?)? $")
-_IS_STRING = re.compile(r"(?:,? (?:and )?\w(?:_\S+)?)* (?:is an?|are) [\w -]{0,20}string")
 # What an old code page makes of `1 ≤ n ≤ 9`.
 _LOST_SIGNS = re.compile(
     r"\b[0-2] ?([?=]|[^\0-\x7f≥≠…]{1,4}) ?[A-Za-z][\w{}, ]{0,12}? ?\1 ?[1-9]\d{0,9}"
@@ -73,20 +76,20 @@ def read_statement(source: str, equals_is_limit: bool = True) -> Statement:
     arrays = {key for token in re.findall(NAME, described) if (key := key_of(token))[-1] == "_"}
     found = constraints_in(about, arrays, is_typed and equals_is_limit)
     bounded = {name for relation in found.relations for name in relation.names}
-    mentions = list(_mentions(about, bounded, arrays))
+    mentions = list(mentions_in(about, bounded, arrays))
     order = dict.fromkeys(name for at, name in mentions if at < len(described))
     if parts.input:
         _add_legend(found, constraints_in(parts.whole, arrays, False), order)
     if not found.relations and "≤" not in about and (lost := _LOST_SIGNS.search(about)):
         reason = f'The statement lost its signs when it was saved: it says "{lost[0]}".'
         raise ForecastError("statement", f"{reason} Paste it again, and save it as UTF-8.")
-    aliases = _aliases(found, order)
+    aliases = aliases_in(found, order)
     mentions = [(at, str(aliases.get(name, name))) for at, name in mentions]
     relations = _with_elements([relation.renamed(aliases) for relation in found.relations], order)
-    strings = _strings(about, mentions)
+    strings = strings_in(about, mentions)
     _add_phrases(found, relations, mentions, strings)
     relations = list(_without_long_numbers(relations, strings))
-    lengths = _lengths(described)
+    lengths = lengths_in(described)
     names = dict.fromkeys(
         name for at, name in sorted(mentions) if _is_described(at, name, described)
     )
@@ -130,19 +133,6 @@ def _is_described(at: int, name: str, described: str) -> bool:
     return at < len(described) or name.startswith("?")
 
 
-def _mentions(text: str, bounded: set[str], arrays: set[str]) -> Iterator[tuple[int, str]]:
-    for match in re.finditer(rf"(?<![\w'\"«]){NAME}", text):
-        name, rest = key_of(match[0]), text[match.end() : match.end() + 20]
-        if (array := name.rstrip("0123456789") + "_") in arrays and "_" in match[0]:
-            name = array
-        if name in ("a", "A", "I") and _ARTICLE.match(rest):
-            continue
-        is_short = len(name) == 1 and not re.match(r"-?th\b|-[a-z]|\.[a-z]\.|[\"'»]", rest)
-        is_short = is_short and text[max(match.start() - 1, 0)] != "."
-        if name in bounded or "_" in match[0] or is_short:
-            yield match.start(), name
-
-
 def _add_legend(found: Constraints, legend: Constraints, order: Collection[str]) -> None:
     """Older statements give their bounds in the story."""
     missing = set(order) - extremes(found.relations)[1].keys() - INDICES
@@ -152,36 +142,6 @@ def _add_legend(found: Constraints, legend: Constraints, order: Collection[str])
             for relation in legend.relations
             if relation.names & missing and len(relation.names) == 1
         ]
-
-
-def _aliases(found: Constraints, order: Collection[str]) -> dict[str, Formula]:
-    """Statements write `a` for `a_i`, `n` for `N`, and `nm` for a product."""
-    bounded = {name for relation in found.relations for name in relation.names}
-    used = bounded.union(*(names_in(total.term) for total in found.totals if total.term))
-    aliases: dict[str, Formula] = {}
-    for name in sorted(used | set(order)):
-        twin = name.removesuffix("_") if name.endswith("_") else name + "_"
-        if name in bounded and len(name) == 2 and set(name) <= bounded and len(set(name)) == 2:
-            is_alone = any(r.high == name and isinstance(r.low, int) for r in found.relations)
-            if not is_alone or name not in order:
-                aliases[name] = ("*", name[0], name[1])
-        elif name not in order and len(name) == 2 and all(letter in order for letter in name):
-            aliases[name] = ("*", name[0], name[1])
-        elif name not in order:
-            if other := next((n for n in (twin, name.swapcase()) if n in order), None):
-                aliases[name] = other
-        elif twin in order and name not in bounded and (twin in bounded or twin.endswith("_")):
-            aliases[name] = twin
-    return aliases
-
-
-def _strings(text: str, mentions: list[tuple[int, str]]) -> set[str]:
-    return {
-        name
-        for at, name in mentions
-        if _STRING.search(text[max(at - 24, 0) : at])
-        or _IS_STRING.match(re.sub(rf"^{NAME}", "", text[at : at + 70]))
-    }
 
 
 def _add_phrases(
@@ -225,12 +185,3 @@ def _without_long_numbers(relations: list[Relation], strings: set[str]) -> Itera
                     strings.add(name)
                     relation = Relation(name, digits)
         yield relation
-
-
-def _lengths(text: str) -> dict[str, frozenset[str]]:
-    lengths: dict[str, frozenset[str]] = {}
-    for match in re.finditer(r"\b([A-Za-z]+)_(\{[^{}]*\}|\w)", text):
-        names = frozenset().union(*map(names_in, Scanner(match[2].strip("{}")).formulas()))
-        if names := names - INDICES:
-            lengths[match[1] + "_"] = names
-    return lengths

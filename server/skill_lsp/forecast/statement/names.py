@@ -1,0 +1,65 @@
+"""The variables that a statement's plain text names, and what kind each is."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from skill_lsp.forecast.statement.constraints import Constraints
+from skill_lsp.forecast.statement.formulas import Formula, names_in
+from skill_lsp.forecast.statement.parser import NAME, Scanner, key_of
+
+INDICES = frozenset("ij")
+_ARTICLE = re.compile(r" (?!and\b|of\b|is\b|consisting|with\b|\w\b|\w_)[A-Za-z\d]")
+_STRING = re.compile(r"(?:string|word|text|name)s?(?: (?!of )\w{1,3},?(?: and)?)? $")
+_IS_STRING = re.compile(r"(?:,? (?:and )?\w(?:_\S+)?)* (?:is an?|are) [\w -]{0,20}string")
+
+
+def mentions_in(text: str, bounded: set[str], arrays: set[str]) -> Iterator[tuple[int, str]]:
+    for match in re.finditer(rf"(?<![\w'\"«]){NAME}", text):
+        name, rest = key_of(match[0]), text[match.end() : match.end() + 20]
+        if (array := name.rstrip("0123456789") + "_") in arrays and "_" in match[0]:
+            name = array
+        if name in ("a", "A", "I") and _ARTICLE.match(rest):
+            continue
+        is_short = len(name) == 1 and not re.match(r"-?th\b|-[a-z]|\.[a-z]\.|[\"'»]", rest)
+        is_short = is_short and text[max(match.start() - 1, 0)] != "."
+        if name in bounded or "_" in match[0] or is_short:
+            yield match.start(), name
+
+
+def aliases_in(found: Constraints, order: Collection[str]) -> dict[str, Formula]:
+    """Statements write `a` for `a_i`, `n` for `N`, and `nm` for a product."""
+    bounded = {name for relation in found.relations for name in relation.names}
+    used = bounded.union(*(names_in(total.term) for total in found.totals if total.term))
+    aliases: dict[str, Formula] = {}
+    for name in sorted(used | set(order)):
+        twin = name.removesuffix("_") if name.endswith("_") else name + "_"
+        if name in bounded and len(name) == 2 and set(name) <= bounded and len(set(name)) == 2:
+            is_alone = any(r.high == name and isinstance(r.low, int) for r in found.relations)
+            if not is_alone or name not in order:
+                aliases[name] = ("*", name[0], name[1])
+        elif name not in order and len(name) == 2 and all(letter in order for letter in name):
+            aliases[name] = ("*", name[0], name[1])
+        elif name not in order:
+            if other := next((n for n in (twin, name.swapcase()) if n in order), None):
+                aliases[name] = other
+        elif twin in order and name not in bounded and (twin in bounded or twin.endswith("_")):
+            aliases[name] = twin
+    return aliases
+
+
+def strings_in(text: str, mentions: list[tuple[int, str]]) -> set[str]:
+    return {
+        name
+        for at, name in mentions
+        if _STRING.search(text[max(at - 24, 0) : at])
+        or _IS_STRING.match(re.sub(rf"^{NAME}", "", text[at : at + 70]))
+    }
+
+
+def lengths_in(text: str) -> dict[str, frozenset[str]]:
+    lengths: dict[str, frozenset[str]] = {}
+    for match in re.finditer(r"\b([A-Za-z]+)_(\{[^{}]*\}|\w)", text):
+        names = frozenset().union(*map(names_in, Scanner(match[2].strip("{}")).formulas()))
+        if names := names - INDICES:
+            lengths[match[1] + "_"] = names
+    return lengths
