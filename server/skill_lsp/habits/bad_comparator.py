@@ -30,7 +30,7 @@ def suspects(syntax: Syntax) -> Iterator[int]:
         for node in syntax.nodes(kind):
             kinds = [each and each.type_name for each in parameters_of(syntax, node)]
             is_pair = len(kinds) == 2 and (kinds[0] == kinds[1] or not RANKS.keys() & kinds)
-            if is_pair or (len(kinds) == 1 and b"operator <" in syntax.source):
+            if is_pair or (len(kinds) == 1 and syntax.has_text(node, b"operator <")):
                 yield node
     yield from outside_names(syntax, *_NOT_STRICT)
 

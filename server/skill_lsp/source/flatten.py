@@ -53,7 +53,6 @@ def flatten(unit: Unit, punctuation: bool) -> Syntax:
     scopes, by_kind, tokens = Scopes(unit, syntax), syntax.by_kind, syntax.tokens
     methods = {method.id for method in unit.methods}
     treatments = _treatments(punctuation)
-    text = source.decode() if source.isascii() else None
     cursor = unit.node.walk()
     index, parent, inherited = 0, -1, ""
     above: list[tuple[int, str, bool]] = []  # parent, inherited field, whether a scope opened
@@ -85,7 +84,7 @@ def flatten(unit: Unit, punctuation: bool) -> Syntax:
                     labels[index], kinds[index] = kind, "token"
                 else:
                     start, end = node.byte_range
-                    label = text[start:end] if text else source[start:end].decode(errors="replace")
+                    label = source[start:end].decode("utf-8", "replace")
                     kinds[index] = kind
                     if how == _NAME:
                         labels[index] = f"{label}_" if label in _SYNTAX_KINDS else label

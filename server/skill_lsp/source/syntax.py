@@ -164,6 +164,9 @@ class Syntax:
     def extent(self, node: int) -> tuple[int, int]:
         return self.parsed[node].byte_range
 
+    def has_text(self, node: int, words: bytes) -> bool:
+        return self.source.find(words, *self.parsed[node].byte_range) >= 0
+
     def text(self, node: int) -> str:
         """Its words, joined by single spaces."""
         start, end = self.parsed[node].byte_range

@@ -48,7 +48,7 @@ class Calls:
         for (frame, call), tried in list(self._method_calls.items()):
             every = callees.methods(call.name, UNKNOWN)
             self._instances.spend(len(every))
-            loaded = [unit for unit in every if self._symbols.class_of(unit) in bodies]
+            loaded = {unit for unit in every if self._symbols.class_of(unit) in bodies}
             self._method_calls[frame, call] = len(loaded)
             if len(loaded) == len(every):
                 del self._method_calls[frame, call]

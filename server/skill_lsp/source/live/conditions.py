@@ -98,7 +98,7 @@ class Conditions:
             return False
         word = f" {variable.name} ".encode()
         for unit in self._program.placed:
-            if word in unit.source and word in (unit.node.text or b""):
+            if unit.source.find(word, *unit.node.byte_range) >= 0:
                 syntax = self._program.syntax(unit)
                 uses = (node for node, name, _ in syntax.references if name == variable.name)
                 if not all(map(syntax.only_reads, uses)):
