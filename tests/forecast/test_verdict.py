@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from skill_lsp.forecast.forecaster import forecast
+from skill_lsp.forecast.inputs import generator
 from skill_lsp.forecast.options import Options
 from skill_lsp.forecast.result import Forecast, Largest, Measured
 from skill_lsp.forecast.samples import Limits, Sample
@@ -74,6 +75,17 @@ def test_a_long_and_uneven_start_is_not_taken_for_growth(monkeypatch):
     text = program("", "int *a;").replace("&n);", "&n); a = malloc(4 * n);")
     growth = check(text, limits=Limits(9000)).growth
     assert growth.exponent < 1.5 and growth.points[-1].size > 1000
+
+
+def test_a_size_beyond_what_is_generated_is_extrapolated(monkeypatch):
+    monkeypatch.setattr(generator, "_MOST_VALUES", 500_000)
+    text = """#include <stdio.h>
+int main() { long long n, x, s = 0; scanf("%lld", &n);
+while (n--) scanf("%lld", &x), s += x;
+printf("%lld", s); }"""
+    result = check(text, maxima={"n": 10**10}, limits=Limits())
+    assert (result.verdict, result.largest.sizes) == ("too_slow", {"n": 10**10})
+    assert result.largest.extrapolated and result.growth.limited_by == "time"
 
 
 def test_a_shape_that_hurts_is_found():

@@ -107,6 +107,12 @@ class Largest:
     judge_time_ms: float
     at_least: bool = False  # The run was stopped, so the figures are lower bounds.
 
+    def is_about_memory(self, verdict: Verdict, time_limit_ms: int, memory_limit_mb: int) -> bool:
+        """Whether memory, and not time, is what earned the verdict."""
+        share = self.memory_kb / (memory_limit_mb << 10)
+        is_nearer = share > max(self.judge_time_ms / time_limit_ms, RISKY_MEMORY)
+        return verdict == "too_much_memory" or (verdict == "at_risk" and is_nearer)
+
 
 class Point(NamedTuple):
     """One measured run, with its time scaled to the judge's speed."""

@@ -1,6 +1,6 @@
 """A verdict in sentences. The terminal and the editors show these and word nothing themselves."""
 
-from skill_lsp.forecast.result import RISKY_MEMORY, Forecast, Growth, Largest, Verdict
+from skill_lsp.forecast.result import Forecast, Growth, Largest, Verdict
 from skill_lsp.forecast.units import duration, judge_time, kilobytes, sizes
 
 _TITLES: dict[Verdict, str] = {
@@ -74,9 +74,7 @@ def _cost(result: Forecast, largest: Largest) -> str:
 
 
 def _is_about_memory(result: Forecast, largest: Largest) -> bool:
-    memory_share = largest.memory_kb / (result.memory_limit_mb << 10)
-    is_nearer = memory_share > max(largest.judge_time_ms / result.time_limit_ms, RISKY_MEMORY)
-    return result.verdict == "too_much_memory" or (result.verdict == "at_risk" and is_nearer)
+    return largest.is_about_memory(result.verdict, result.time_limit_ms, result.memory_limit_mb)
 
 
 def _law(growth: Growth, exponent: float) -> str:
