@@ -103,7 +103,7 @@ def _candidates(files: list[Traits], authors: list[int]) -> list[tuple[int, int]
 
 def _shared(one: Traits, other: Traits, rare: Traits, other_rare: Traits) -> float:
     """The share in common, or 0 if that says nothing."""
-    rare_nodes = int(rare["size"][np.isin(rare["flow"], other_rare["flow"])].sum())
+    rare_nodes = int(rare["size"][_among(rare["flow"], other_rare["flow"])].sum())
     share, nodes = likeness(one, other)
     if nodes < _LEAST_NODES:
         return 0
@@ -121,7 +121,7 @@ def likeness(one: Traits, other: Traits) -> tuple[float, float]:
     """
     shares, nodes, have_other_work = [], [], []
     for file, rest in ((one, other), (other, one)):
-        has_form, has_flow = (np.isin(file[key], rest[key]) for key in ("form", "flow"))
+        has_form, has_flow = (_among(file[key], rest[key]) for key in ("form", "flow"))
         common = file["size"] * (has_form / 2 + has_flow / 2)
         sizes, parts = (np.bincount(file["core"], each)[1:] for each in (file["size"], common))
         core, total = parts.sum(), common.sum()
@@ -134,7 +134,12 @@ def likeness(one: Traits, other: Traits) -> tuple[float, float]:
     return (2 * max(shares) + min(shares)) / 3, min(nodes)  # Padding lowers only one share.
 
 
+def _among(codes: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """As `np.isin`, which takes ten times longer on so few."""
+    return np.fromiter(map(set(others.tolist()).__contains__, codes.tolist()), bool, len(codes))
+
+
 def _lines(file: Traits, other: Traits) -> list[int]:
-    common = file[np.isin(file["form"], other["form"])]
+    common = file[_among(file["form"], other["form"])]
     ranges = zip(common["first_line"].tolist(), common["last_line"].tolist(), strict=True)
     return sorted({line for first, last in ranges for line in range(first, last + 1)})

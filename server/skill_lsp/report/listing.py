@@ -96,7 +96,9 @@ def _runs(is_wanted: list[bool]) -> Iterator[tuple[bool, list[int]]]:
 def _styles(lexed: Lexed) -> np.ndarray:
     """One for each character. Whatever lies between words is a comment, or blank."""
     styles = bytearray([_COMMENT]) * len(lexed.text)
-    for word, start, end in zip(lexed.words, lexed.starts, lexed.ends, strict=False):
+    for word, start, end in zip(
+        lexed.words, lexed.starts.tolist(), lexed.ends.tolist(), strict=False
+    ):
         styles[start:end] = _style(word) * (end - start)
     return np.frombuffer(styles, np.int8)
 
