@@ -47,7 +47,7 @@ class Analysis:
     assessment: Assessment
     source: SourceGraph | None = None  # None after an error
     outputs: np.ndarray | None = None  # None without an estimate
-    feed: Feed | None = None  # likewise
+    feed: Feed | None = None  # until it is explained
     explanation: "Explanation | None" = None  # with an estimate, if it was asked for
 
     @property
@@ -87,7 +87,8 @@ def explained(model: SkillModel, analysis: Analysis) -> Analysis:
     from skill_lsp.skill.prices import Prices
 
     prices = Prices(model, source, feed, estimate.rating)
-    return replace(analysis, explanation=Explanation(source, model.attribute(feed)[1], prices))
+    explanation = Explanation(source, model.attribute(feed)[1], prices)
+    return replace(analysis, feed=None, explanation=explanation)
 
 
 class Estimator:
