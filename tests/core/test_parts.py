@@ -112,6 +112,14 @@ def test_an_error_in_a_method_is_blamed_on_its_line():
     assert ESTIMATOR.analyse(broken).assessment.reason == "there is a syntax error on line 13"
 
 
+def test_an_unclosed_bracket_in_a_method_costs_no_other_method():
+    before = ESTIMATOR.analyse(NESTED)
+    after = ESTIMATOR.analyse(NESTED.replace("{ Count a", "{ for (int k Count a"), before.program)
+    assert after.assessment.reason == "there is a syntax error on line 13"
+    new = [unit.names for unit in after.program.placed if unit not in before.program.placed]
+    assert new == [["area"]]
+
+
 TYPED = st.sampled_from(
     [*"{}();,<1x ", "", "int n;", "struct S{", "const", "using ", "side", "return 0;", "Count"]
 )

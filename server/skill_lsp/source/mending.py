@@ -88,6 +88,8 @@ _MENDS: list[tuple[str, ...]] = [
 
 def mended(chunk: bytes) -> bytes:
     masked = _LITERAL.sub(lambda literal: b"0" * len(literal[0]), chunk)
+    if masked.count(b"(") != masked.count(b")"):  # as while it is typed; no mend could help
+        return chunk
     result = bytearray(chunk)
     for pattern, replacements in _compiled():
         for match in _overlapping(pattern, masked):

@@ -19,7 +19,6 @@ from skill_lsp.source.units import Unit
 
 SHORTEST = 1000  # words; a smaller chunk is as quickly parsed whole
 _BRACES = frozenset("{}")
-_AROUND_A_METHOD = b"struct _ { ", b" } ;"
 
 
 class _Shell(NamedTuple):
@@ -74,8 +73,9 @@ class PartsParser:
             part = self._function(unit, b"%s%s }" % (shell.source[start : end - 1], bodies[filled]))
             if part is None:
                 return None
-            [(function, lead)] = part.units.items()
-            whole.units[function] = offset = start + added[filled] + lead
+            offset = start + added[filled] - len(_around(unit)[0])
+            # A function that is garbled stays empty.
+            whole.units.update(dict.fromkeys(part.units, offset) or {unit: added[filled]})
             whole.faulty.update(dict.fromkeys(part.faulty, offset))
             whole.errors += part.errors
             filled += 1
@@ -88,25 +88,32 @@ class PartsParser:
         part = self._known.get(key) or self._parse_function(emptied, text)
         if part is None:
             return None
-        [(unit, lead)] = part.units.items()
-        if unit.emptied is not emptied:  # the shell was edited, and its class is a new unit
+        unit = next(iter(part.units), None)
+        if unit and unit.emptied is not emptied:  # after an edit of the shell, its class is new
             unit = replace(
                 emptied, node=unit.node, source=unit.source, memo=unit.memo, emptied=emptied
             )
-            part = replace(part, units={unit: lead})
+            part = replace(part, units={unit: 0})
         self._parts[key] = part
         return part
 
     def _parse_function(self, emptied: Unit, text: bytes) -> Chunk | None:
-        before, after = _AROUND_A_METHOD if emptied.container else (b"", b"")
+        before, after = _around(emptied)
         parsed, root = self._parser.read(before + text + after)
+        errors = count_errors(root)
+        part = Chunk({}, [], errors, {root: 0} if errors else {})
         extent = len(before), len(before) + len(text)
         node = root.descendant_for_byte_range(*extent)
-        if not node or node.byte_range != extent or unwrap(node).type != "function_definition":
-            return None
-        errors = count_errors(root)
-        unit = Unit(node, parsed, emptied.scope, emptied.scope)
-        return Chunk({unit: -len(before)}, [], errors, {root: 0} if errors else {})
+        if node and node.byte_range == extent and unwrap(node).type == "function_definition":
+            return replace(part, units={Unit(node, parsed, emptied.scope, emptied.scope): 0})
+        # As while it is typed. The error is then certain, so no estimate will miss the function.
+        is_unclosed = text.count(b"(") + text.count(b"[") != text.count(b")") + text.count(b"]")
+        return part if errors and is_unclosed else None
+
+
+def _around(function: Unit) -> tuple[bytes, bytes]:
+    """What lets it be parsed alone."""
+    return (b"struct _ { ", b" } ;") if function.container else (b"", b"")
 
 
 def _inner_bodies(words: list[str]) -> dict[range, bytes]:

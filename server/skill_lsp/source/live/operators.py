@@ -11,7 +11,7 @@ from skill_lsp.source.live.instances import Instances
 from skill_lsp.source.live.steps import Step
 from skill_lsp.source.types.declared import Frame
 from skill_lsp.source.types.library import MAPS, names
-from skill_lsp.source.types.model import INT, PACK
+from skill_lsp.source.types.model import INT, PACK, Type
 from skill_lsp.source.types.overloads import Choice
 from skill_lsp.source.units import Role, Unit
 
@@ -52,6 +52,7 @@ class Operators:
             if unit.role is Role.OPERATOR and unit.is_definition
         }
         self._overloads: dict[str, list[Unit]] = defaultdict(list)  # for the types in use
+        self._selections: dict[tuple[str, int, tuple[Type, ...]], list[Choice]] = {}
         self._in_use = {"string"}
         self._linked = 0  # frames
 
@@ -71,7 +72,7 @@ class Operators:
             for frame in group if signs else ():
                 for sign, sites in _sites(frame.unit, self._instances.linking.bodies[frame.unit]):
                     for site in sites if sign in signs else ():
-                        self._link_site(frame, site, self._overloads[sign])
+                        self._link_site(frame, site, sign)
 
     def _take_into_use(self) -> set[str]:
         taken = [u for u, types in self._unused.items() if not types or self._in_use & {*types}]
@@ -80,19 +81,24 @@ class Operators:
             self._overloads[unit.names[0]].append(unit)
         return {unit.names[0] for unit in taken}
 
-    def _link_site(self, frame: Frame, site: _Site, candidates: list[Unit]) -> None:
-        self._instances.spend(len(candidates))
-        choices = [Choice(unit, {}) for unit in candidates]
-        if site.operands:
-            given = [self._types.of(frame, node) for node in site.operands] + [
-                INT
-            ] * site.is_postfix
-            # In a fold, a pack stands for each of its members in turn.
-            ways = product(*(each.arguments if each.name == PACK else [each] for each in given))
-            choices = [
-                each for way in ways for each in self._types.callees.operators(candidates, way)
-            ]
-        for choice in choices:
+    def _selected(self, sign: str, operands: tuple[Type, ...]) -> list[Choice]:
+        candidates = self._overloads[sign]
+        key = sign, len(candidates), operands
+        if key not in self._selections:
+            self._selections[key] = self._types.callees.operators(candidates, operands)
+        return self._selections[key]
+
+    def _choices(self, frame: Frame, site: _Site, sign: str) -> list[Choice]:
+        if not site.operands:
+            return [Choice(unit, {}) for unit in self._overloads[sign]]
+        given = [self._types.of(frame, node) for node in site.operands] + [INT] * site.is_postfix
+        # In a fold, a pack stands for each of its members in turn.
+        ways = product(*[each.arguments if each.name == PACK else [each] for each in given])
+        return [each for way in ways for each in self._selected(sign, way)]
+
+    def _link_site(self, frame: Frame, site: _Site, sign: str) -> None:
+        self._instances.spend(len(self._overloads[sign]))
+        for choice in self._choices(frame, site, sign):
             is_member = self._types.symbols.is_method(choice.unit)
             receiver = site.operands[0] if site.operands and is_member else 0
             self._instances.call(frame, site.step, choice, receiver, site.operands[is_member:])
