@@ -29,6 +29,7 @@ class Places(NamedTuple):
     """In the largest live function, which is the costliest one to edit."""
 
     digit: Position
+    value: int  # of that digit
     body: Position  # just inside its brace
 
 
@@ -42,16 +43,18 @@ def places_in(text: str) -> Places:
     digit = max(in_functions, key=lambda node: source.unit_of(node).node.descendant_count)
     unit, lines = source.unit_of(digit), LineIndex(text)
     body = source.program.span(unit, unwrap(unit.node).children[-1].byte_range)
-    return Places(lines.position(source.span(digit).start), lines.position(body.start + 1))
+    start = source.span(digit).start
+    return Places(lines.position(start), int(text[start]), lines.position(body.start + 1))
 
 
-def edit_times(client: Client, uri: str, place: Position, pushes: int, edits: int) -> list[float]:
+def edit_times(client: Client, uri: str, places: Places, pushes: int, edits: int) -> list[float]:
     """The median time from a changed digit to each of the publications that follow it."""
     times = []
     for turn in range(edits):
         time.sleep(PAUSE_SECONDS)
         start = time.perf_counter()
-        client.replace(uri, place, 1, str(2 + turn % 8))
+        # Never the digit that is there, since clangd would publish nothing.
+        client.replace(uri, places.digit, 1, str(2 + (places.value + turn - 1) % 8))
         arrivals = (client.wait_for_diagnostics(uri) for _ in range(pushes))
         times.append([(time.perf_counter() - start) * 1000 for _ in arrivals])
     return [median(each) for each in zip(*times, strict=True)]
@@ -73,7 +76,7 @@ def typing_time(client: Client, uri: str, place: Position) -> float:
 
 def session(server: list[str], path: Path) -> dict[str, float]:
     text = read_source(path)
-    digit, body = places_in(text)
+    digit, _, body = places = places_in(text)
     start = time.perf_counter()
     with closing(Client(server)) as client:
         uri = client.open(path, text)
@@ -82,10 +85,10 @@ def session(server: list[str], path: Path) -> dict[str, float]:
         copy = path.with_stem("copy")
         times["open"] = milliseconds(lambda: client.wait_for_diagnostics(client.open(copy, text)))
         time.sleep(2)
-        pushes = edit_times(client, uri, digit, 2 if server is OURS else 1, EDITS)
+        pushes = edit_times(client, uri, places, 2 if server is OURS else 1, EDITS)
         times["edit to estimate"], times["edit to habits"] = pushes[0], pushes[-1]
         if server is OURS and len(text) > LARGE_CHARACTERS:
-            pushes = edit_times(client, uri, digit, 3, EDITS // 6)
+            pushes = edit_times(client, uri, places, 3, EDITS // 6)
         times["edit to techniques and findings"] = pushes[-1]
 
         document = {"textDocument": {"uri": uri}}
