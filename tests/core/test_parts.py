@@ -120,6 +120,15 @@ def test_an_unclosed_bracket_in_a_method_costs_no_other_method():
     assert new == [["area"]]
 
 
+def test_two_classes_that_read_alike_share_nothing():
+    twin = "template <> struct Box<%s> { int get(int x) { return x + 1; } int %s() { return 0; } };"
+    text = twin % ("int", "a") + twin % ("char", "b") + NESTED
+    before = ESTIMATOR.analyse(text).program
+    after = ESTIMATOR.analyse(text.replace("int a()", "int c()"), before).program
+    one, other = (after.syntax(unit) for unit in after.placed if unit.names == ["get"])
+    assert one is not other
+
+
 TYPED = st.sampled_from(
     [*"{}();,<1x ", "", "int n;", "struct S{", "const", "using ", "side", "return 0;", "Count"]
 )

@@ -140,14 +140,15 @@ def parse_code(
 ) -> Program:
     """Only the chunks that are not `known` are parsed."""
     parser, program = ChunkParser(last_parsed), Program(code)
-    parts = cache(lambda: {key: part for c in known.values() for key, part in c.parts.items()})
+    split = split_chunks(code.words)
+    sources = [*map(joined, split)]
+    spare = cache(lambda: shells.spare_parts(known, set(sources)))
     offset = 0
-    for words in split_chunks(code.words):
-        source = joined(words)
+    for words, source in zip(split, sources, strict=True):
         if source not in program.chunks and source != b";":
             chunk = known.get(source)
             if chunk is None and len(words) >= shells.SHORTEST:
-                chunk = shells.PartsParser(parser, parts()).parse(words)
+                chunk = shells.PartsParser(parser, spare()).parse(words)
             chunk = program.chunks[source] = chunk or parse_chunk(parser, source)
             for unit, start in chunk.units.items():
                 program.placed[unit] = offset + start

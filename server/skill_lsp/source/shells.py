@@ -4,7 +4,7 @@ The parts are the shell, which is the chunk with its functions' bodies emptied, 
 """
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -27,12 +27,19 @@ class _Shell(NamedTuple):
     gaps: list[int]  # the `}` of each emptied body
 
 
-class PartsParser:
-    """For one chunk. Parts that are `known` are not parsed again."""
+def spare_parts(known: Mapping[bytes, Chunk], sources: Container[bytes]) -> dict[bytes, Chunk]:
+    """The known parts that none of a file's chunks holds already, since no two may share one."""
+    held = {key for source, chunk in known.items() if source in sources for key in chunk.parts}
+    parts = (each for chunk in known.values() for each in chunk.parts.items())
+    return {key: part for key, part in parts if key not in held}
 
-    def __init__(self, parser: ChunkParser, known: Mapping[bytes, Chunk]) -> None:
+
+class PartsParser:
+    """For one chunk. What it can, it takes out of `spare` and does not parse again."""
+
+    def __init__(self, parser: ChunkParser, spare: dict[bytes, Chunk]) -> None:
         self._parser = parser
-        self._known = known
+        self._spare = spare
         self._parts: dict[bytes, Chunk] = {}
         self._seen: Counter[tuple[str, bytes]] = Counter()
 
@@ -56,7 +63,7 @@ class PartsParser:
         pieces = [joined(words[before.stop : after.start]) for before, after in around]
         source = b" ".join(pieces)
         key = b"shell " + source
-        chunk = self._parts[key] = self._known.get(key) or parse_chunk(self._parser, source)
+        chunk = self._parts[key] = self._spare.pop(key, None) or parse_chunk(self._parser, source)
         return _Shell(source, chunk, list(accumulate(len(piece) + 1 for piece in pieces[:-1])))
 
     def _filled(self, shell: _Shell, bodies: list[bytes]) -> Chunk | None:
@@ -82,10 +89,9 @@ class PartsParser:
         return whole
 
     def _function(self, emptied: Unit, text: bytes) -> Chunk | None:
-        # Two units must not share what is made of them, even if they read alike.
-        self._seen[emptied.scope, text] += 1
+        self._seen[emptied.scope, text] += 1  # for functions that read alike
         key = b"%s %d %s" % (emptied.scope.encode(), self._seen[emptied.scope, text], text)
-        part = self._known.get(key) or self._parse_function(emptied, text)
+        part = self._spare.pop(key, None) or self._parse_function(emptied, text)
         if part is None:
             return None
         unit = next(iter(part.units), None)
