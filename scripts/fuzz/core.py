@@ -5,9 +5,11 @@ from pathlib import Path
 from skill_lsp.graph.similarity import fingerprint
 from skill_lsp.habits.finder import find_habits
 from skill_lsp.skill.estimator import Estimator
+from skill_lsp.source import shells
 
 SEEDS = [path.read_bytes() for path in sorted(Path(__file__).parents[2].glob("examples/*.cpp"))]
 ESTIMATOR = Estimator()
+shells.SHORTEST = 40  # so that short inputs are parsed in parts too
 
 
 def check(data: bytes) -> None:

@@ -63,7 +63,8 @@ class PartsParser:
         pieces = [joined(words[before.stop : after.start]) for before, after in around]
         source = b" ".join(pieces)
         key = b"shell " + source
-        chunk = self._parts[key] = self._spare.pop(key, None) or parse_chunk(self._parser, source)
+        chunk = self._spare.pop(key) if key in self._spare else parse_chunk(self._parser, source)
+        self._parts[key] = chunk
         return _Shell(source, chunk, list(accumulate(len(piece) + 1 for piece in pieces[:-1])))
 
     def _filled(self, shell: _Shell, bodies: list[bytes]) -> Chunk | None:
