@@ -9,7 +9,7 @@ PIECES = st.sampled_from([bytes([byte]) for byte in b'\0\xff\r\n 09-^_*/\\<>{}[]
     max_size=4
 )
 EDITS = st.lists(
-    st.tuples(st.floats(0, 1), st.integers(0, 4), PIECES, st.sampled_from([1, 1, 2, 300])),
+    st.tuples(st.integers(0, 1000), st.integers(0, 4), PIECES, st.sampled_from([1, 1, 2, 300])),
     max_size=4,
 )
 
@@ -19,7 +19,7 @@ EDITS = st.lists(
 @given(seed=st.integers(0, 99), edits=EDITS)
 def test_a_mutated_seed_passes_its_targets_checks(target, seed, edits):
     data = target.SEEDS[seed % len(target.SEEDS)]
-    for share, dropped, piece, times in edits:
-        at = int(share * len(data))
+    for thousandths, dropped, piece, times in edits:
+        at = thousandths * len(data) // 1000
         data = data[:at] + piece * times + data[at + dropped :]
     target.check(data)

@@ -75,8 +75,8 @@ def test_errors_and_results_stay_on_the_screen_and_limits_and_samples_can_be_ent
     helix.press("3gg4l")
     helix.sees("Reads as a Codeforces rating")
     helix.act("Forecast")
-    helix.says("A.cpp has no sample")
-    helix.sees("No verdict. A.cpp has no sample")
+    helix.says("No sample input")
+    helix.sees("No verdict. No sample input")
 
     helix.act("Create a sample")
     helix.sees(r"NOR +A_1\.in")
