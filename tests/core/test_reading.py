@@ -127,6 +127,7 @@ printf("%" PRId64 " [ [ a ] ] ( b = c , d )", n); int requires = 1; requires++;"
 DECLARATIONS = """template <class T> auto f(T *x) -> decltype(cerr << *x, 0);
 template <int m, enable_if_t<(1 <= m)> * = nullptr> struct A {}; template struct A<1>;
 struct A { bool friend operator<(A, A) { return 1; } constexpr friend A operator-(A) {} };
+struct A { template <class T> typename enable_if<is_same<T, A>::value, A>::type friend f(T); };
 struct A { A(vector<int> v = {}, P p = {1, 2}) {} void (A::*g)(); unsigned : 0; };
 template <class... T> struct A : T... { using T::operator()...; }; enum : int { d };
 [[nodiscard]] int f([[maybe_unused]] int x, const int &__restrict y) { return 1; }""".splitlines()

@@ -77,6 +77,7 @@ _MENDS: list[tuple[str, ...]] = [
     (r", [*&] \w+( )\( & \w", "="),
     (r"[\w>] [*&]( )= ", "_"),  # a parameter with a default and no name
     (rf"{_STATEMENT}({_TYPE})(friend |typedef )", r"\2", r"\1"),
+    (r"(?<=> )(typename \w[^;{}]{1,400}? :: \w+ )(friend )", r"\2", r"\1"),
     (rf"\w =( )\{{{_ANY}*+\}} (?:,{_ANY}{{0,200}}+)?\)", "_"),  # a default in braces
     (rf"{_STATEMENT}(?:{_TYPE_WORD})( : )\d", " _:"),  # a bit-field with no name
     (r"\benum( : )", " _:"),
