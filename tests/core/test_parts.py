@@ -107,6 +107,26 @@ def test_an_edit_of_a_member_does_not_walk_the_methods_again():
     assert old == new != []
 
 
+CALLER = """\
+#include <iostream>
+int side() { int n; std::cin >> n; return n; }
+int main() { long long area = side() * side(); std::cout << area; }
+"""
+
+
+def test_types_outlast_an_edit_of_another_functions_body():
+    before = ESTIMATOR.analyse(CALLER).source
+    after = ESTIMATOR.analyse(CALLER.replace("return n", "return n + 1"), before.program).source
+    assert after.types.frame(after.main) is before.types.frame(before.main)
+
+
+def test_an_edit_of_a_result_type_reaches_the_callers():
+    before = ESTIMATOR.analyse(CALLER)
+    assert [hit.id for hit in find_habits(before.source)] == ["int-overflow"]
+    after = ESTIMATOR.analyse(CALLER.replace("int side", "long long side"), before.program)
+    assert find_habits(after.source) == []
+
+
 def test_an_error_in_a_method_is_blamed_on_its_line():
     broken = NESTED.replace("return a; }\n", "return a\n    }\n")
     assert ESTIMATOR.analyse(broken).assessment.reason == "there is a syntax error on line 13"

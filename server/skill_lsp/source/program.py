@@ -18,7 +18,7 @@ from skill_lsp.source.preprocessed import Preprocessed
 from skill_lsp.source.preprocessor import preprocess
 from skill_lsp.source.syntax import Syntax
 from skill_lsp.source.text import Span
-from skill_lsp.source.units import ScopeLink, Unit
+from skill_lsp.source.units import ScopeLink, Unit, head_of
 
 
 @dataclass(eq=False)
@@ -51,9 +51,9 @@ class Program:
 
     @cached_property
     def declarations(self) -> list[object]:
-        """Equal in two versions if their names mean the same, as after most edits of a function."""
+        """Equal in two versions if only the bodies of functions differ."""
         heads = (
-            (unit.scope, unit.inner_scope, unit.role, unit.names)
+            (unit.scope, unit.inner_scope, unit.role, unit.names, head_of(unit))
             if unit.is_definition and not unit.class_name
             else unit
             for unit in self.placed

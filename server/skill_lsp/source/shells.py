@@ -17,7 +17,7 @@ from skill_lsp.source.declarators import unwrap
 from skill_lsp.source.parser import ChunkParser, count_errors
 from skill_lsp.source.units import Unit
 
-SHORTEST = 1000  # words; a smaller chunk is as quickly parsed whole
+SHORTEST = 300  # words; parts would slow `check` more than they speed an edit of a smaller chunk
 _BRACES = frozenset("{}")
 
 

@@ -67,6 +67,16 @@ class ScopeLink(NamedTuple):
     target: str = ""
 
 
+def head_of(function: Unit) -> bytes:
+    """Its text up to its body, if it has one."""
+    if "head" not in function.memo:
+        body = unwrap(function.node).child_by_field_name("body")
+        end = body.start_byte if body else function.node.end_byte
+        function.memo["head"] = function.source[function.node.start_byte : end]
+    head: bytes = function.memo["head"]
+    return head
+
+
 def within(scope: str, name: str) -> str:
     return f"{scope}::{name}" if scope and name else scope or name
 

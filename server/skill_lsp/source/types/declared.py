@@ -37,7 +37,7 @@ class Frame:
 
 
 class DeclaredTypes:
-    """For one program."""
+    """For one program. No type depends on another function's body, so frames outlast its edits."""
 
     def __init__(self, program: Program, symbols: Symbols) -> None:
         self._program = program
@@ -45,7 +45,9 @@ class DeclaredTypes:
         self.written = WrittenTypes(symbols)
         self.overloads = Overloads(symbols, self.written)
         self.callees = Callees(symbols, self.overloads)
-        self._frames: dict[tuple[object, ...], Frame] = {}
+        earlier: dict[tuple[object, ...], Frame] = program.lasting.get(Frame, {})
+        self._frames = {key: each for key, each in earlier.items() if each.unit in program.placed}
+        program.lasting[Frame] = self._frames
 
     def frame(self, unit: Unit, given: Bindings | None = None) -> Frame:
         key = (unit, *given.items()) if given else (unit,)

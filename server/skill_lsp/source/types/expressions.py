@@ -29,7 +29,11 @@ class Types(DeclaredTypes):
 
     def of(self, frame: Frame, node: int) -> Type:
         if node not in frame.known:
-            if self._depth > _DEEPEST or node in frame.syntax.damaged:
+            if self._depth > _DEEPEST:
+                # What is known now depends on the order of the questions, so it must not last.
+                self._program.lasting.pop(Frame, None)
+                return UNKNOWN
+            if node in frame.syntax.damaged:
                 return UNKNOWN
             syntax = frame.syntax
             kind = syntax.labels[node] if syntax.kinds[node] == "syntax" else syntax.kinds[node]

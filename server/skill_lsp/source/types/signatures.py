@@ -8,7 +8,7 @@ from tree_sitter import Node
 from skill_lsp.source.declarators import declared_by, parameters_of, text_of, unwrap
 from skill_lsp.source.syntax import Syntax
 from skill_lsp.source.types.model import UNKNOWN, Type, parse_type, shaped
-from skill_lsp.source.units import Unit
+from skill_lsp.source.units import Unit, head_of
 
 _CONSTRAINTS = (b"enable_if", b"requires", b"decltype", b"void_t")
 
@@ -77,11 +77,9 @@ def read_signature(unit: Unit) -> Signature:
     template = _template_parameters(unit.node)
     placeholders = [_declared_name(each) for each in template]
     placeholders += [each.type.name for each in parameters if each.type.name.startswith("auto ")]
-    body = core.child_by_field_name("body") or core
-    head = (unit.node.text or b"")[: body.start_byte - unit.node.start_byte]
     is_const = any(child.type == "type_qualifier" for child in declared.function.children)
     has_concept = any(each.type == "parameter_declaration" for each in template)
-    is_constrained = has_concept or any(word in head for word in _CONSTRAINTS)
+    is_constrained = has_concept or any(word in head_of(unit) for word in _CONSTRAINTS)
     return Signature(parameters, result, tuple(placeholders), is_constrained, not is_const)
 
 
