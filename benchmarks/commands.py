@@ -8,9 +8,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from timing import LIZARD, SKILL_LSP, Row, milliseconds
-
-_EXAMPLES = Path(__file__).parents[1] / "examples"
+from timing import EXAMPLES, LIZARD, SKILL_LSP, Row, milliseconds
 
 
 def command(*words: object) -> float:
@@ -44,5 +42,5 @@ def class_rows(folder: Path) -> Iterator[Row]:
 
 def forecast_rows() -> Iterator[Row]:
     for name, verdict in (("shortest_paths", "fits"), ("two_sum_loops", "too slow")):
-        example = _EXAMPLES / f"{name}.cpp"
+        example = EXAMPLES / f"{name}.cpp"
         yield f"forecast, {verdict} (ms)", command(SKILL_LSP, "forecast", example), None

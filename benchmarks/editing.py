@@ -1,6 +1,7 @@
 """The language server, beside clangd."""
 
 import re
+import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import closing
@@ -11,7 +12,7 @@ from typing import NamedTuple
 
 import click
 from client import Client
-from timing import SKILL_LSP, Row, milliseconds
+from timing import EXAMPLES, SKILL_LSP, Row, milliseconds
 
 from skill_lsp.lsp.open_file import LARGE_CHARACTERS
 from skill_lsp.skill.estimator import Estimator
@@ -118,6 +119,17 @@ def editor_rows(path: Path) -> Iterator[Row]:
     ours, theirs = session(OURS, path), session(CLANGD, path)
     for name, value in ours.items():
         yield f"{name}, {lines:,} lines (ms; clangd)", value, theirs.get(name)
+
+
+def generated_rows(copies: int = 111) -> Iterator[Row]:
+    """For a file far larger than real solutions: copies of an example's `main`, all live."""
+    head, body = read_source(EXAMPLES / "shortest_paths.cpp").split("int main")
+    functions = "".join(f"void part{n}{body}" for n in range(copies))
+    calls = "".join(f"    part{n}();\n" for n in range(copies))
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, "generated.cpp")
+        path.write_text(f"{head}{functions}int main() {{\n{calls}}}\n")
+        yield from editor_rows(path)
 
 
 def memory_row(files: list[Path]) -> Row:

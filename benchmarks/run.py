@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 from commands import check_rows, class_rows, forecast_rows
-from editing import editor_rows, memory_row
+from editing import editor_rows, generated_rows, memory_row
 from growth import growth_table
 from timing import SKILL_LSP, Row
 
@@ -24,6 +24,7 @@ def main(folder: Path, edited: tuple[Path, ...], older: Path | None, earlier: Pa
     def rows() -> Iterator[Row]:
         for path in edited:
             yield from editor_rows(path)
+        yield from generated_rows()
         yield memory_row(sorted(folder.rglob("*.cpp")))
         yield from check_rows(folder, "files", earlier)
         if older:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 SKILL_LSP, LIZARD = (str(Path(sys.executable).with_name(name)) for name in ("skill-lsp", "lizard"))
+EXAMPLES = Path(__file__).parents[1] / "examples"
 
 Row = tuple[str, float, float | None]  # what, ours, the peer's
 
