@@ -1,11 +1,11 @@
 """Arithmetic in 32 bits whose result the author expects to need 64."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from skill_lsp.habits.facts.code import Code, Solution, around, calls_of, sign_of, with_brackets
+from skill_lsp.habits.facts.code import Code, around, calls_of, sign_of, with_brackets
 from skill_lsp.habits.facts.destinations import destination, outermost
+from skill_lsp.habits.facts.subsets import goes_through_subsets, is_in_an_index
 from skill_lsp.habits.facts.values import INT_MAX, WIDE, largest, value_of
 from skill_lsp.habits.habit import Habit, Remark
 from skill_lsp.habits.writing import after, before, fix, quote, quoted, written
@@ -15,7 +15,7 @@ from skill_lsp.source.types.model import FLOATING, INT
 
 _ARITHMETIC = names("+ - * / | ^")
 _MEETS = _ARITHMETIC | names("% & < <= > >= == !=")
-_SUBSETS = re.compile(rb"(; \w+ <=?|\[|> \w+ \() (\( )*1(LL|ll)? << ")
+_BITS_OF_AN_INT = names("__builtin_clz __builtin_ctz")
 _SMALL_FACTOR = 1000  # times an unknown number, it is rarely meant to pass 2 billion
 _LARGE_MODULUS = 100_000_000
 
@@ -124,7 +124,7 @@ def _shift(code: Code, node: int) -> Remark | None:
     bound = largest(code, count)
     if (bound is not None and bound < 31) or not (widening := _widening(code, node)):
         return None
-    if bound is None and code.solution.once(_goes_through_subsets):
+    if bound is None and _is_meant_to_be_small(code, node, count):
         return None
     better = f"{code.labels[node + 1]}LL << {written(code, count)}"
     text = (
@@ -135,9 +135,12 @@ def _shift(code: Code, node: int) -> Remark | None:
     return Remark(node, text, fix("Shift in 64 bits", edit))
 
 
-def _goes_through_subsets(solution: Solution) -> bool:
-    """A loop up to `1 << n`, or an array of that size, shows that `n` is small."""
-    return any(_SUBSETS.search(code.unit.node.text or b"") for code in solution.codes)
+def _is_meant_to_be_small(code: Code, shift: int, count: int) -> bool:
+    return (
+        code.syntax.contains(count, _BITS_OF_AN_INT)
+        or is_in_an_index(code, shift)
+        or code.solution.once(goes_through_subsets)
+    )
 
 
 def _sum(code: Code, call: int) -> Remark | None:
