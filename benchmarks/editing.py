@@ -21,7 +21,7 @@ from skill_lsp.source.files import read_source
 from skill_lsp.source.text import LineIndex, Position
 
 OURS, CLANGD = [SKILL_LSP, "--stdio"], ["clangd-19", "--background-index=false"]
-EDITS = 60
+STARTS, EDITS = 7, 60
 PAUSE_SECONDS = 0.08  # between keys, as a quick typist's
 TYPED = " for (int k = 0; k < 9; k++) if (k % 2) putchar('a' + k);"
 
@@ -75,14 +75,20 @@ def typing_time(client: Client, uri: str, place: Position) -> float:
     return median(times)
 
 
+def start_time(server: list[str], path: Path) -> float:
+    start = time.perf_counter()
+    with closing(Client(server)) as client:
+        client.wait_for_diagnostics(client.open(path, read_source(path)))
+        return (time.perf_counter() - start) * 1000
+
+
 def session(server: list[str], path: Path) -> dict[str, float]:
     text = read_source(path)
     digit, _, body = places = places_in(text)
-    start = time.perf_counter()
+    times = {"start to first diagnostics": median(start_time(server, path) for _ in range(STARTS))}
     with closing(Client(server)) as client:
         uri = client.open(path, text)
         client.wait_for_diagnostics(uri)
-        times = {"start to first diagnostics": (time.perf_counter() - start) * 1000}
         copy = path.with_stem("copy")
         times["open"] = milliseconds(lambda: client.wait_for_diagnostics(client.open(copy, text)))
         time.sleep(2)

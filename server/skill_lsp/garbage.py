@@ -1,15 +1,15 @@
-"""The one place that tunes the garbage collector and the allocator."""
+"""The one place that tunes the garbage collector."""
 
 import gc
+import linecache
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
+from importlib import import_module
 
 # Objects made between two collections. A pause is felt in an editor, and not in a batch.
 SERVER_THRESHOLD = 20_000
 BATCH_THRESHOLD = 50_000
-_M_ARENA_MAX = -8
 
 
 @contextmanager
@@ -24,12 +24,12 @@ def starting_up(threshold: int) -> Iterator[None]:
         gc.enable()
 
 
-@cache
-def collect_start_up_garbage() -> None:
-    """Once. Importing lsprotocol leaves 8 MB, and the first estimate should not wait for this."""
-    gc.unfreeze()
+def import_tidily(module: str) -> None:
+    """attrs makes each class twice, and keeps the source of its methods: 9 MB for lsprotocol."""
+    gc.freeze()  # so that only the new objects are looked at
+    import_module(module)
+    linecache.clearcache()
     gc.collect()
-    gc.freeze()
 
 
 def collect_young_garbage() -> None:
@@ -39,16 +39,7 @@ def collect_young_garbage() -> None:
 
 def release_freed_memory() -> None:
     """glibc would keep the peak of the largest analysis for as long as the process runs."""
-    _call_glibc("malloc_trim", 0)
-
-
-def share_one_heap() -> None:
-    """glibc would give each thread its own, where what another thread has freed is of no use."""
-    _call_glibc("mallopt", _M_ARENA_MAX, 1)
-
-
-def _call_glibc(name: str, *arguments: int) -> None:
     import ctypes
 
-    if sys.platform == "linux" and (function := getattr(ctypes.CDLL(None), name, None)):
-        function(*arguments)
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 
-from skill_lsp.garbage import SERVER_THRESHOLD, share_one_heap, starting_up
+from skill_lsp.garbage import SERVER_THRESHOLD, import_tidily, starting_up
 
 # While a large file is analysed, a hover waits this long each time it needs the interpreter.
 _SWITCH_SECONDS = 0.0002
@@ -19,8 +19,8 @@ def serve() -> None:
     os.dup2(2, 1)
     logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(message)s")
 
-    share_one_heap()
     with starting_up(SERVER_THRESHOLD):
+        import_tidily("lsprotocol.types")
         from skill_lsp.lsp.server import Server
 
         server = Server(writer)

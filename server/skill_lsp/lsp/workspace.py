@@ -12,7 +12,7 @@ from threading import RLock
 from time import thread_time
 from typing import Any
 
-from skill_lsp.garbage import collect_start_up_garbage, collect_young_garbage, release_freed_memory
+from skill_lsp.garbage import collect_young_garbage, release_freed_memory
 from skill_lsp.lsp.configuration import Configuration
 from skill_lsp.lsp.connection import Answer, Json, fulfil
 from skill_lsp.lsp.document import Document, path_of
@@ -146,7 +146,6 @@ class Workspace:
         judge = file.judge(self._configuration.settings)
         snapshot = take_snapshot(document, self._configuration, file.newest, judge)
         self._settle(file, turn, snapshot if is_edit else self._advanced(file, snapshot), started)
-        collect_start_up_garbage()
 
     def _revisit(self, file: OpenFile, turn: int, snapshot: Snapshot) -> None:
         if turn == file.turn:
