@@ -22,6 +22,7 @@ from skill_lsp.source.text import LineIndex, Position
 
 OURS, CLANGD = [SKILL_LSP, "--stdio"], ["clangd-19", "--background-index=false"]
 STARTS, EDITS = 7, 60
+COPIES = 111  # about 3,000 lines
 PAUSE_SECONDS = 0.08  # between keys, as a quick typist's
 TYPED = " for (int k = 0; k < 9; k++) if (k % 2) putchar('a' + k);"
 
@@ -127,11 +128,11 @@ def editor_rows(path: Path) -> Iterator[Row]:
         yield f"{name}, {lines:,} lines (ms; clangd)", value, theirs.get(name)
 
 
-def generated_rows(copies: int = 111) -> Iterator[Row]:
+def generated_rows() -> Iterator[Row]:
     """For a file far larger than real solutions: copies of an example's `main`, all live."""
     head, body = read_source(EXAMPLES / "shortest_paths.cpp").split("int main")
-    functions = "".join(f"void part{n}{body}" for n in range(copies))
-    calls = "".join(f"    part{n}();\n" for n in range(copies))
+    functions = "".join(f"void part{n}{body}" for n in range(COPIES))
+    calls = "".join(f"    part{n}();\n" for n in range(COPIES))
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "generated.cpp")
         path.write_text(f"{head}{functions}int main() {{\n{calls}}}\n")

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from skill_lsp.source.declarators import text_of
-from skill_lsp.source.units import Role, Unit
+from skill_lsp.source.units import Role, Unit, head_of
 from skill_lsp.static_memory.bounds import Unknown
 from skill_lsp.static_memory.layout import Sizes
 from skill_lsp.static_memory.lookup import BLOCKS, HEADED, Place, class_body, has_specifier
@@ -102,7 +102,7 @@ def is_always_compiled(unit: Unit) -> bool:
         node.type == "function_definition"
         and not unit.container
         and not has_specifier(node, b"static", b"inline", b"constexpr")
-        and b" auto " not in (node.text or b"").partition(b"{")[0]
+        and b" auto " not in head_of(unit)
         and not unit.in_unnamed_namespace
     )
 
