@@ -75,7 +75,7 @@ def test_errors_and_results_stay_on_the_screen_and_limits_and_samples_can_be_ent
     helix.press("3gg4l")
     helix.sees("Reads as a Codeforces rating")
     helix.act("Forecast")
-    helix.says("No sample input")
+    helix.says('No sample input was found. Add one with "Create a sample"')
     helix.sees("No verdict. No sample input")
 
     helix.act("Create a sample")

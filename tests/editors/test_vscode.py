@@ -162,7 +162,9 @@ def test_commands_and_the_status_bar_keep_working_while_a_panel_has_the_focus(wi
 def test_a_sample_and_limits_are_typed_in_the_panel(window, folder):
     window.command("skill-lsp: Forecast: will it pass?")
     panel = window.panel()
-    expect(panel.locator("h1")).to_contain_text("No sample input was found")
+    expect(panel.locator("h1")).to_contain_text(
+        'No sample input was found. Add one with "Create a sample"'
+    )
     panel.get_by_label("A sample's input").fill(QUADRATIC_SAMPLE[0])
     panel.get_by_label("Its expected output").fill(QUADRATIC_SAMPLE[1])
     panel.get_by_label("Sizes and limits").fill("n <= 2e5, 1 s")

@@ -228,6 +228,11 @@ def test_a_bad_maximum_is_refused(solution, pair):
     assert result.exit_code == 2 and "n=200000" in result.stderr
 
 
+def test_a_maximum_past_the_limit_is_refused_with_the_limit(solution):
+    result = CliRunner().invoke(command, [str(solution), "--max", "n=1e30"])
+    assert result.exit_code == 2 and "over the limit of 9*10^18" in result.stderr
+
+
 def test_the_command_fails_with_a_reason_and_still_gives_the_static_size(solution):
     result = CliRunner().invoke(command, [str(solution), "--format", "json"])
     entry = json.loads(result.stdout)
